@@ -9,7 +9,7 @@ from armcycles.workflow.rules import Rules
 
 min_version("9.27")
 
-steps = Rules(config, workflow.is_main_process, workflow.resource_settings.cores)
+steps = Rules(config, workflow.is_main_process, workflow.output_settings.dryrun, workflow.resource_settings.cores)
 layout, plan = steps.layout, steps.plan
 
 

@@ -1,14 +1,13 @@
 """What changed when the core, its settings or the compiler flags did, and what kind of misses there were."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from armcycles.analysis.context import Context
 from armcycles.analysis.layout import Line, by_kernel, measurement_table, side_by_side
 from armcycles.analysis.metrics import CACHES, MISS_CLASSES, column_of, title_of
 from armcycles.analysis.results import Measurement, Results, Run
 from armcycles.analysis.table import Cell, Column, Table, percent_change
-from armcycles.units import format_size
+from armcycles.cores import flattened
 
 _VARIANT_FIELDS = ("core", "settings", "cflags")
 _SHOWN_IF_CHANGED = (
@@ -37,6 +36,7 @@ def changes_table(results: Results) -> Table | None:
     if not ordered:
         return None
     timed = ["cycles", "time_ms"] if _changes("clock_mhz", ordered) else ["cycles"]
+    timed += ["energy_mj"] if _changes("energy_mj", ordered) and not _changes("cycles", ordered) else []
     counted = [metric for metric in _SHOWN_IF_CHANGED if _changes(metric, ordered)]
     columns = [column for metric in timed for column in (column_of(metric), _change_column(metric))]
     columns += [column_of(metric) for metric in counted]
@@ -97,21 +97,12 @@ def _core_differences(context: Context, base: Run, run: Run) -> list[str]:
     before, after = context.core_of(base), context.core_of(run)
     if before is None or after is None:
         return []
-    old, new = (dict(_flatten(core.values)) for core in (before, after))
+    old, new = (flattened(core.hardware) for core in (before, after))
     differences = [
         f"{path} {old.get(path, 'null')} to {new.get(path, 'null')}"
         for path in {**old, **new}
-        if old.get(path) != new.get(path) and path != "description"
+        if old.get(path) != new.get(path)
     ]
     if len(differences) > _MAX_DIFFERENCES_LISTED:
         return []
     return [f"From {base.core} to {run.core}: {'; '.join(differences) or 'the hardware is the same'}."]
-
-
-def _flatten(section: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in section.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        elif value is not None:
-            is_size = key in ("size", "page") and isinstance(value, int)
-            yield prefix + key, format_size(value) if is_size else str(value)

@@ -1,6 +1,5 @@
 """What readers of a table must know about the runs in it: what ran where, and how far to trust it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,15 +7,14 @@ from typing import Any
 
 from armcycles.analysis.results import Results, Run, distinct
 from armcycles.catalog import find_kernel
-from armcycles.cores import Core, load_core, with_settings
+from armcycles.cores import Core, load_core, split_settings, with_settings
 from armcycles.errors import ArmcyclesError
 
 ENERGY_NOTE = "Energy is an estimate: voltage × current × time, from the board's published figures."
-_SETTING = re.compile(r'(?:^| )([\w.]+)=("(?:[^"\\]|\\.)*"|\S*)')
 
 
 def settings_of(run: Run) -> dict[str, str]:
-    return {path: value.strip('"') for path, value in _SETTING.findall(run.settings)}
+    return split_settings(run.settings)
 
 
 def listing(words: Iterable[str]) -> str:

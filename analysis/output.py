@@ -19,11 +19,10 @@ from armcycles.analysis.render import to_csv, to_markdown
 from armcycles.analysis.report import to_html
 from armcycles.analysis.results import Results
 from armcycles.analysis.table import Table
-from armcycles.files import write_atomically
+from armcycles.results_folder import REPORT, ResultsFolder
 
 MAX_PANELS = 12
 _TABLE_FORMATS = {"md": to_markdown, "csv": to_csv, "tex": to_latex}
-_INDEX = ".analysis-files"
 
 
 def write_all(results: Results, out_dir: Path) -> list[Path]:
@@ -39,11 +38,10 @@ def write_all(results: Results, out_dir: Path) -> list[Path]:
         drawn = draw(chart)
         files |= {f"figures/{chart.name}.{suffix}": content for suffix, content in drawn.items()}
         pictures.append((chart, drawn["png"]))
-    files["report.html"] = to_html(context, tables, pictures)
-    _remove_stale(out_dir, set(files))
-    write_atomically(out_dir / _INDEX, "".join(f"{name}\n" for name in files))
-    for name, content in files.items():
-        write_atomically(out_dir / name, content)
+    files[REPORT] = to_html(context, tables, pictures)
+    folder = ResultsFolder(out_dir)
+    folder.write(files)
+    folder.finish(files)
     (out_dir / "figures").mkdir(exist_ok=True)
     return [out_dir / name for name in files]
 
@@ -80,13 +78,3 @@ def _pages(chart: Chart) -> Iterator[Chart]:
     for page, start in enumerate(range(0, len(chart.panels), MAX_PANELS), start=1):
         name = chart.name if page == 1 else f"{chart.name}-page-{page}"
         yield replace(chart, name=name, panels=chart.panels[start : start + MAX_PANELS])
-
-
-def _remove_stale(out_dir: Path, current: set[str]) -> None:
-    """An earlier study's tables would pass for this one's. Files that users put beside them stay."""
-    index = out_dir / _INDEX
-    stale = set(index.read_text(errors="replace").splitlines()) - current if index.is_file() else set()
-    for folder in ("tables", "figures"):
-        for path in (out_dir / folder).glob("*"):
-            if f"{folder}/{path.name}" in stale:
-                path.unlink()

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 from armcycles.analysis.expressions import check, check_text, fill
 from armcycles.errors import UsageError, suggestion
 from armcycles.files import read_yaml
+from armcycles.names import as_known
 from armcycles.paths import CONFIGS
 from armcycles.schemas import check_format, conform
 
@@ -51,7 +52,7 @@ def find_paper(name_or_path: str | Path) -> Path:
     if "/" in text or text.lower().endswith((".yaml", ".yml")):
         return Path(text).expanduser()
     names = sorted(path.stem for path in PAPERS.glob("*.yaml"))
-    if text not in names:
+    if (text := as_known(text, names)) not in names:
         raise UsageError(f"unknown paper '{text}' (a file of your own needs its path); {suggestion(text, names)}")
     return PAPERS / f"{text}.yaml"
 

@@ -1,6 +1,7 @@
-"""Whether a program that we built fits a board's flash and RAM.
+"""Whether a program fits a board's flash and RAM.
 
-It is linked and run with room to spare, so that a stack that is too deep damages nothing and can be measured.
+One that we build is linked and run with room to spare, so that a stack that is too deep damages nothing and can be
+measured. Firmware says itself where each part lies, and the engine checks that.
 """
 
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ from armcycles.units import format_size
 
 _ARENA = ".arena"
 """The section that the runtime's linker script leaves to the heap and the stack."""
+_RAM_FUNCTIONS = ".ramfunc"
 
 
 @dataclass(frozen=True)
@@ -20,33 +22,23 @@ class StaticSizes:
     flash_bytes: int
     """Code, constants, and the first values of the variables."""
     ram_bytes: int
-    """Variables."""
+    """Variables, and code that runs from RAM."""
 
 
-def static_sizes(elf: Path) -> StaticSizes | None:
-    """None for a program that was not linked with our runtime."""
-    from elftools.common.exceptions import ELFError
-    from elftools.elf.constants import P_FLAGS
-    from elftools.elf.elffile import ELFFile
+def static_sizes(elf: Path) -> StaticSizes:
+    from armcycles.elf.file import Elf  # takes a tenth of a short run, and most runs have no board
 
-    with elf.open("rb") as file:
-        try:
-            reader = ELFFile(file)
-            arena, segments = reader.get_section_by_name(_ARENA), list(reader.iter_segments("PT_LOAD"))
-        except ELFError:
-            return None
-    if arena is None:
-        return None
-    writable = sum(segment["p_memsz"] for segment in segments if segment["p_flags"] & P_FLAGS.PF_W)
-    return StaticSizes(sum(segment["p_filesz"] for segment in segments), writable - arena["sh_size"])
+    file = Elf(elf)
+    in_ram = [section for section in file.sections if section.is_writable or section.name == _RAM_FUNCTIONS]
+    return StaticSizes(file.stored_bytes, sum(section.size for section in in_ram if section.name != _ARENA))
 
 
-def require_fit(name: str, elf: Path, core: Core, whole_run: Mapping[str, int | None] | None = None) -> None:
-    """Raise DoesNotFitError if the board is too small. Heap and stack count once `whole_run` has their peaks."""
+def require_fit(name: str, elf: Path, core: Core, peaks: Mapping[str, int] | None = None) -> None:
+    """Raise DoesNotFitError if the board is too small. `peaks` are those of the heap and the stack, after a run."""
     board = core.values.get("board") or {}
-    sizes = static_sizes(elf) if board.get("flash") or board.get("ram") else None
-    if sizes is None:
+    if not (board.get("flash") or board.get("ram")):
         return
+    sizes = static_sizes(elf)
 
     def require(key: str, memory: str, parts: Mapping[str, int]) -> None:
         total = sum(parts.values())
@@ -57,6 +49,5 @@ def require_fit(name: str, elf: Path, core: Core, whole_run: Mapping[str, int | 
                 f"{name} does not fit the {format_size(board[key]['size'])} of {memory} of {core.name}: it needs {need}"
             )
 
-    peaks = {part: whole_run.get(f"{part}_bytes") or 0 for part in ("heap", "stack")} if whole_run else {}
     require("flash", "flash", {"code and constants": sizes.flash_bytes})
-    require("ram", "RAM", {"variables": sizes.ram_bytes} | peaks)
+    require("ram", "RAM", {"variables": sizes.ram_bytes} | dict(peaks or {}))

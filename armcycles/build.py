@@ -2,14 +2,15 @@
 
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from armcycles.board_fit import require_fit
-from armcycles.build_link import LINKER_SCRIPT, MIB, link, memory_map
+from armcycles.build_cache import cached, digest
+from armcycles.build_link import LINKER_SCRIPT, MIB, Linker, memory_map
 from armcycles.build_miracl import Miracl, find_miracl
-from armcycles.build_objects import Unit, archive, cached, digest, folder_units
+from armcycles.build_objects import Unit, archive, folder_units
 from armcycles.catalog import Kernel
 from armcycles.cores import Core
 from armcycles.errors import RunError, UsageError, suggestion
@@ -47,12 +48,14 @@ def build_kernel(
     secret: int = 0,
     miracl: str | Path | None = None,
     show_outputs: bool = False,
+    folder: Path | None = None,
 ) -> Built:
     """Builds that differ only in `seed`, `secret` or `show_outputs` have the same code and layout.
 
     `miracl` overrides ARMCYCLES_MIRACL. With `show_outputs`, the kernel prints its ciphertext or signature at its end.
+    Relative paths in the flags start at `folder`, or else at the current one.
     """
-    return _KernelBuild(_Choices(core, library, cflags, seed, secret, miracl, show_outputs), kernel).built()
+    return _KernelBuild(_Choices(core, library, cflags, seed, secret, miracl, folder, show_outputs), kernel).built()
 
 
 def build_source(
@@ -63,9 +66,17 @@ def build_source(
     seed: int = 0,
     secret: int = 0,
     miracl: str | Path | None = None,
+    folder: Path | None = None,
+    kept_whole: tuple[str, frozenset[str]] | None = None,
 ) -> Built:
-    """A program with its own main(), on the kernels' runtime and newlib."""
-    return _SourceBuild(_Choices(core, library, cflags, seed, secret, miracl), Path(c_file)).built()
+    """A program with its own main(), on the kernels' runtime and newlib.
+
+    `kept_whole` names a function that is to be neither inlined nor cloned, and the library's files that have it.
+    """
+    build = _SourceBuild(_Choices(core, library, cflags, seed, secret, miracl, folder), Path(c_file))
+    if kept_whole:
+        build.keep_whole(*kept_whole)
+    return build.built()
 
 
 def build_key(
@@ -76,7 +87,7 @@ def build_key(
     seed: int = 0,
     miracl: str | Path | None = None,
 ) -> str:
-    """Changes whenever the ELF of a kernel or C file might. Compiles nothing."""
+    """Changes whenever the ELF of a kernel or C file might. Compiles only what users wrote."""
     choices = _Choices(core, library, cflags, seed, 0, miracl)
     return (_KernelBuild(choices, target) if isinstance(target, Kernel) else _SourceBuild(choices, Path(target))).key
 
@@ -106,6 +117,7 @@ class _Choices:
     seed: int
     secret: int
     miracl_folder: str | Path | None
+    folder: Path | None = None
     show_outputs: bool = False
 
 
@@ -130,8 +142,8 @@ class _Build:
         if choices.library == "miracl":
             self.miracl = find_miracl(choices.core, choices.miracl_folder)
         self.library_folder = self.miracl.folder if self.miracl else _LIBRARY
-        self.regions = memory_map(choices.core, self.ram_size)
-        self.runtime = folder_units(_RUNTIME, self.runtime_flags, (_INCLUDE,))
+        self.folder = choices.folder or Path.cwd()
+        self.runtime = folder_units(_RUNTIME, self.runtime_flags, (_INCLUDE,), self.folder)
         self.units: list[Unit] = []
         self.uses_library = False
 
@@ -139,7 +151,18 @@ class _Build:
     def builtin_library(self) -> list[Unit]:
         if self.miracl or not self.uses_library:
             return []
-        return folder_units(_LIBRARY, (*_LIBRARY_FLAGS, *self.flags), (_RUNTIME,))
+        return folder_units(_LIBRARY, (*_LIBRARY_FLAGS, *self.flags), (_RUNTIME,), self.folder)
+
+    @cached_property
+    def miracl_guard(self) -> list[Unit]:
+        if not (self.miracl and self.miracl.is_silent and self.uses_library):
+            return []
+        return folder_units(_RUNTIME / "miracl", self.runtime_flags, (_RUNTIME, self.miracl.folder), self.folder)
+
+    @cached_property
+    def linker(self) -> Linker:
+        wrapped = ("mirsys", "mirexit", "exit") if self.miracl_guard else ()
+        return Linker(self.choices.core, memory_map(self.choices.core, self.ram_size), self.flags, self.folder, wrapped)
 
     def inputs(self) -> Inputs:
         return {}
@@ -151,15 +174,11 @@ class _Build:
     def key(self) -> str:
         choices = self.choices
         files = [LINKER_SCRIPT, *sorted(PACKAGE.glob("build*.py")), *self.input_files()]
-        if self.miracl and self.uses_library:
-            files.append(self.miracl.archive)
-        folders = [Path(flag[2:]) for flag in self.flags if flag.startswith("-L")]
-        names = [f"lib{flag[2:]}.a" for flag in self.flags if flag.startswith("-l")]
-        files += [folder / name for folder in folders for name in names if (folder / name).is_file()]
         return digest(
-            [unit.key for unit in (*self.units, *self.runtime, *self.builtin_library)],
+            [unit.key for unit in (*self.units, *self.miracl_guard, *self.runtime, *self.builtin_library)],
             [sha256_of(path) for path in files],
-            (choices.core.architecture, self.regions, choices.seed, choices.secret, choices.show_outputs),
+            self.linker.digests_of_libraries([self.miracl.archive] if self.miracl and self.uses_library else []),
+            (choices.core.architecture, self.linker.regions, choices.seed, choices.secret, choices.show_outputs),
         )
 
     def built(self) -> Built:
@@ -170,7 +189,7 @@ class _Build:
 
     def _link(self, elf: Path) -> None:
         choices = self.choices
-        objects = [unit.compile() for unit in self.units]
+        objects = [unit.compiled for unit in (*self.units, *self.miracl_guard)]
         archives = [archive("libruntime.a", self.runtime)]
         if self.uses_library:
             archives.append(self.miracl.archive if self.miracl else archive("libbuiltin.a", self.builtin_library))
@@ -178,7 +197,7 @@ class _Build:
         arrays = {f"armcycles_{name}": word.to_bytes(4, "little") for name, word in words.items()}
         arrays |= {f"input_{name}": value for name, value in self.inputs().items()}
         try:
-            link(elf, self.name, choices.core, self.regions, self.flags, objects, archives, arrays)
+            self.linker.link(elf, self.name, objects, archives, arrays)
         except RunError as error:
             if self.builtin_library and "undefined reference" in str(error):
                 error.args = (f"{error}\nThe built-in library has only part of MIRACL's API; see docs/miracl.md",)
@@ -195,9 +214,12 @@ class _KernelBuild(_Build):
         self.kernel = kernel
         self.uses_library = kernel.uses_library
         folders = (self._header().parent, _INCLUDE, _DRIVER, _COMMON, _RUNTIME, self.library_folder)
-        self.units = [Unit(source, self.flags, folders) for source in (_DRIVER / "driver.c", *kernel.sources)]
+        self.units = [
+            Unit(source, self.flags, folders, self.folder) for source in (_DRIVER / "driver.c", *kernel.sources)
+        ]
         self.units += [
-            Unit(_DRIVER / name, self.runtime_flags, (_RUNTIME,)) for name in ("allocator.c", "early_exit.c")
+            Unit(_DRIVER / name, self.runtime_flags, (_RUNTIME,), self.folder)
+            for name in ("allocator.c", "early_exit.c")
         ]
 
     def _header(self) -> Path:
@@ -217,8 +239,8 @@ class _KernelBuild(_Build):
         return self._inputs
 
     def input_files(self) -> list[Path]:
-        generators = [GENERATORS / f"{self.kernel.generator}.py"] if self.kernel.generator else []
-        return [*self.kernel.inputs, *generators]
+        generators = sorted(GENERATORS.glob("*.py")) if self.kernel.generator else []
+        return [*self.kernel.inputs, *generators, PACKAGE / "kernel_inputs.py"]
 
 
 class _SourceBuild(_Build):
@@ -228,10 +250,20 @@ class _SourceBuild(_Build):
         super().__init__(choices, str(source))
         if not source.is_file():
             raise UsageError(f"cannot read {source}: there is no such file")
-        self.units = [Unit(source.resolve(), self.flags, (_INCLUDE, self.library_folder))]
+        self.units = [Unit(source.resolve(), self.flags, (_INCLUDE, self.library_folder), self.folder)]
         try:
             self.uses_library = 'miracl.h"' in self.units[0].preprocessed
         except RunError as error:
             if " kernel.h: No such file" in str(error):
                 error.args = (f"{error}\nA kernel's C file is run by the kernel's name, with --kernel-folder",)
             raise
+
+    def keep_whole(self, function: str, library_files: frozenset[str]) -> None:
+        def kept(unit: Unit) -> Unit:
+            whole = replace(unit, kept_whole=function)
+            return whole if whole.compiles() else unit  # if not, it knows no such function
+
+        self.units = [kept(unit) for unit in self.units]
+        self.builtin_library = [
+            kept(each) if each.source.name in library_files else each for each in self.builtin_library
+        ]

@@ -27,6 +27,8 @@ _UNSUPPORTED_OPTIONS = (
 @dataclass(frozen=True)
 class Miracl:
     folder: Path
+    is_silent: bool = False
+    """It was built with no way to report an error, and goes on after one."""
 
     @property
     def archive(self) -> Path:
@@ -50,8 +52,7 @@ def find_miracl(core: Core, folder: str | Path | None = None) -> Miracl:
     problem = _archive_problem(miracl.archive, core, suitable)
     if problem:
         raise UsageError(f"{miracl.archive} does not suit {core.name} ({core.architecture}): {problem}")
-    _check_options(miracl.folder / "mirdef.h")
-    return miracl
+    return Miracl(miracl.folder, is_silent="MR_NO_STANDARD_IO" in _checked_options(miracl.folder / "mirdef.h"))
 
 
 def _archive_problem(archive: Path, core: Core, suitable: tuple[str, ...]) -> str | None:
@@ -85,7 +86,7 @@ def _member_problem(report: str, core: Core, suitable: tuple[str, ...]) -> str |
     return None
 
 
-def _check_options(mirdef: Path) -> None:
+def _checked_options(mirdef: Path) -> dict[str, str]:
     try:
         macros, _ = run_tool("gcc", ["-E", "-dM", "-xc", mirdef], f"cannot read {mirdef}")
     except RunError as error:
@@ -96,3 +97,4 @@ def _check_options(mirdef: Path) -> None:
     for option in _UNSUPPORTED_OPTIONS:
         if option in defined:
             raise UsageError(f"{mirdef}: the kernels cannot use a MIRACL built with {option}")
+    return defined

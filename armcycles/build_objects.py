@@ -1,50 +1,21 @@
 """Compiles sources into objects and archives, each cached under a digest of all that it depends on."""
 
-import contextlib
-import hashlib
-import re
 import sys
-import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from armcycles.errors import UsageError
+from armcycles.build_cache import cached, digest, digests_of_inputs, prerequisites, scratch_folder, toolchain_digest
+from armcycles.errors import RunError
 from armcycles.files import cache_dir, sha256_of
 from armcycles.paths import KERNELS
-from armcycles.toolchain import compiler_identity, run_tool, working_folder
+from armcycles.toolchain import run_tool, spelling_of
 
-_QUOTED_INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
-_ASSEMBLER_INCLUDE = re.compile(r'\.inc(?:bin|lude)\s+\\?"([^"\\]+)')
-_COMMON_FLAGS = ("-gdwarf-4", "-ffunction-sections", "-fdata-sections", "-fdiagnostics-color=never")
+# Equal functions are not folded into one, so that each has cycles of its own.
+_COMMON_FLAGS = ("-gdwarf-4", "-ffunction-sections", "-fdata-sections", "-fno-ipa-icf", "-fdiagnostics-color=never")
 # A release that compiles in another way must not take the objects of an earlier one.
 _RECIPE = sha256_of(Path(__file__))
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()[:32]
-
-
-@contextlib.contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """A folder in the cache, so that a finished file can be renamed into place."""
-    try:
-        with tempfile.TemporaryDirectory(prefix="scratch-", dir=cache_dir()) as folder:
-            yield Path(folder)
-    except OSError as error:
-        raise UsageError(f"cannot write in the cache {cache_dir()}: {error.strerror}; set ARMCYCLES_CACHE") from None
-
-
-def cached(name: str, make: Callable[[Path], object]) -> Path:
-    """The file `name` of the cache. If it is missing, `make` writes it elsewhere, and it then appears whole."""
-    path = cache_dir() / name
-    if not path.is_file() or path.stat().st_size == 0:
-        with scratch_folder() as folder:
-            make(folder / path.name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            (folder / path.name).replace(path)
-    return path
 
 
 @dataclass(frozen=True)
@@ -54,6 +25,10 @@ class Unit:
     source: Path
     flags: tuple[str, ...]
     include_folders: tuple[Path, ...]
+    folder: Path
+    """Where relative paths start."""
+    kept_whole: str = ""
+    """A function that is to be neither inlined nor cloned."""
 
     @property
     def is_ours(self) -> bool:
@@ -61,72 +36,103 @@ class Unit:
 
     @cached_property
     def preprocessed(self) -> str:
-        return self._run_compiler("-E", "-fno-working-directory")[0]
+        return self._preprocess()
 
     @cached_property
     def key(self) -> str:
-        # Our own sources name their headers plainly, so reading them is enough, and much quicker than the compiler.
-        if self.is_ours and not any(flag.startswith(("-I", "-i")) for flag in self.flags):
-            contents = self._contents_with_headers()
-        else:
-            contents = [self.preprocessed, *self._assembler_includes()]
-        return digest(compiler_identity(), _RECIPE, self.flags, self.source.name, contents)
+        """The assembler says what it reads only by running, so all but our own plain sources are compiled for this."""
+        if self._reads_only_our_folders and b".inc" not in self.source.read_bytes():
+            return self._source_key
+        return self.compiled.parent.name if self.compiles() else self._source_key  # the build itself will say why not
 
-    def _contents_with_headers(self) -> list[str]:
-        files = [self.source]
-        digests = []
-        for path in files:
-            content = path.read_bytes()
-            digests.append(hashlib.sha256(content).hexdigest())
-            for name in _QUOTED_INCLUDE.findall(content):
-                header = _first_file(name.decode(), (path.parent, *self.include_folders))
-                if header and header not in files:
-                    files.append(header)
-        return digests
+    def compiles(self) -> bool:
+        try:
+            return self.compiled.is_file()
+        except RunError:
+            return False
 
-    def _assembler_includes(self) -> list[str]:
-        named = [flag.removeprefix("-I") for flag in self.flags if flag.startswith("-I") or flag[0] != "-"]
-        folders = (Path(), *map(Path, named), *self.include_folders)
-        files = (_first_file(name, folders) for name in _ASSEMBLER_INCLUDE.findall(self.preprocessed))
-        return [sha256_of(path) for path in files if path]
+    @cached_property
+    def compiled(self) -> Path:
+        name = f"{self.source.stem}.o"
+        if (known := cache_dir() / "objects" / self._source_key / name).is_file() and known.stat().st_size:
+            return known
+        with scratch_folder() as scratch:
+            fresh, rule = scratch / name, scratch / "assembler.d"
+            options = [word for option in ("--MD", rule) for word in ("-Xassembler", option)]
+            warnings = self._run_compiler("-c", "-pipe", "-ffat-lto-objects", *options, "-o", fresh)[1]
+            if warnings and not self.is_ours:
+                print(warnings, file=sys.stderr)
+            if self._key_of(self._contents(self._preprocess)) != self._source_key:
+                raise RunError(f"{self.source} or a header changed while it was compiled; try again")
+            # With .incbin or a precompiled header, nothing says in advance what will be read. Such a source is
+            # compiled each time, and goes by what that gives.
+            key = digest(self._source_key, sha256_of(fresh)) if self._read_more(rule) else self._source_key
+            return cached(f"objects/{key}/{name}", fresh.replace)
+
+    @property
+    def _reads_only_our_folders(self) -> bool:
+        return self.is_ours and not self.kept_whole and not any(flag.startswith(("-I", "-i")) for flag in self.flags)
+
+    @cached_property
+    def _source_key(self) -> str:
+        return self._key_of(self._contents(lambda: self.preprocessed))
+
+    def _key_of(self, contents: list[str]) -> str:
+        return digest(toolchain_digest(), _RECIPE, self.flags, self.source.name, contents)
+
+    def _contents(self, preprocess: Callable[[], str]) -> list[str]:
+        """A user's headers may lie anywhere, so the compiler is asked each time. For ours, its last answer is kept."""
+        if not self._reads_only_our_folders:
+            return [preprocess()]
+
+        def headers() -> list[Path]:
+            files = map(Path, prerequisites(self._run_compiler("-M")[0]))
+            return [*files, self.source.parent, *self.include_folders]
+
+        return digests_of_inputs((toolchain_digest(), self.source, self.flags, self.include_folders), headers)
+
+    def _preprocess(self) -> str:
+        return self._run_compiler("-E", "-fno-working-directory", "-fpch-preprocess")[0]
+
+    def _read_more(self, assemblers_rule: Path) -> bool:
+        names = prerequisites(assemblers_rule.read_text(errors="surrogateescape"))
+        has_others = any(Path(name).name != self.source.name and (self.folder / name).is_file() for name in names)
+        return has_others or (not self._reads_only_our_folders and "#pragma GCC pch_preprocess" in self.preprocessed)
+
+    def _main_file(self) -> Path:
+        """The source, or else a declaration that comes after it. GCC heeds attributes that are added so late."""
+        if not (name := self.kept_whole):
+            return self.source
+        declaration = f"extern __typeof__({name}) {name} __attribute__((noipa));\n"
+        return cached(f"headers/{digest(name)}/{self.source.name}", lambda path: path.write_text(declaration, "utf-8"))
 
     def _run_compiler(self, *arguments: str | Path) -> tuple[str, str]:
+        main_file = self._main_file()
         # No folder of this machine may reach the ELF: through __FILE__ it would even move counts. The last match wins.
-        renamed = dict.fromkeys(self.include_folders, "include") | {self.source.parent: "."}
+        renamed = dict.fromkeys(self.include_folders, "include") | {self.source.parent: ".", main_file.parent: "."}
         outside = {str(folder): name for folder, name in renamed.items() if not folder.is_relative_to(KERNELS)}
-        names = outside | {str(KERNELS): "kernels", working_folder(): "."}
+        names = outside | {str(KERNELS): "kernels", spelling_of(self.folder): "."}
         renamings = [f"{folder}={names[folder]}" for folder in sorted(names, key=len)]
         command: list[str | Path] = [
             *_COMMON_FLAGS,
-            *self.flags,
+            *(flag for flag in self.flags if not flag.startswith("-g")),  # profiles and --op rest on ours
             *(f"-I{folder}" for folder in self.include_folders),
             *(f"-ffile-prefix-map={renaming}" for renaming in renamings),
             *(f"-fdebug-prefix-map={renaming}" for renaming in renamings),  # GCC 12 tells the assembler only of these
             f"-frandom-seed={self.source.name}",
+            *(("-w", "-include", self.source) if self.kept_whole else ()),
             *arguments,
-            self.source,
+            main_file,
         ]
-        return run_tool("gcc", command, f"cannot compile {self.source}")
-
-    def compile(self) -> Path:
-        def make(path: Path) -> None:
-            warnings = self._run_compiler("-c", "-o", path)[1]
-            if warnings and not self.is_ours:
-                print(warnings, file=sys.stderr)
-
-        return cached(f"objects/{self.key}/{self.source.stem}.o", make)
+        return run_tool("gcc", command, f"cannot compile {self.source}", self.folder)
 
 
-def _first_file(name: str, folders: Iterable[Path]) -> Path | None:
-    return next((folder / name for folder in folders if (folder / name).is_file()), None)
-
-
-def folder_units(folder: Path, flags: tuple[str, ...], include_folders: tuple[Path, ...]) -> list[Unit]:
-    return [Unit(source, flags, include_folders) for source in sorted(folder.glob("*.[cS]"))]
+def folder_units(sources: Path, flags: tuple[str, ...], include_folders: tuple[Path, ...], folder: Path) -> list[Unit]:
+    return [Unit(source, flags, include_folders, folder) for source in sorted(sources.glob("*.[cS]"))]
 
 
 def archive(name: str, units: list[Unit]) -> Path:
     def make(path: Path) -> None:
-        run_tool("gcc-ar", ["qcsD", path, *(unit.compile() for unit in units)], f"cannot make {name}")
+        run_tool("gcc-ar", ["qcsD", path, *(unit.compiled for unit in units)], f"cannot make {name}")
 
     return cached(f"archives/{digest([unit.key for unit in units])}/{name}", make)

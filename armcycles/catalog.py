@@ -10,6 +10,7 @@ from typing import Any
 from armcycles.errors import UsageError, suggestion
 from armcycles.files import read_yaml, user_path
 from armcycles.kernel_inputs import GENERATORS, count_secrets
+from armcycles.names import as_known
 from armcycles.paths import KERNELS
 from armcycles.schemas import check_format, conform
 
@@ -21,6 +22,7 @@ _SOURCE_FOLDERS = (SCHEMES, KERNELS / "common")
 _INPUT_FOLDERS = (KERNELS / "inputs",)
 _RESERVED_OPERATIONS = ("setup", "load", "check", "output", "program")
 _MERGED_KEYS = ("defines", "sizes")
+_COLLECTIONS = (*_MERGED_KEYS, "operations", "sources", "inputs")
 
 Folders = Iterable[str | Path]
 
@@ -82,7 +84,7 @@ def all_kernels(folders: Folders = ()) -> list[Kernel]:
 
 def find_kernel(name: str, folders: Folders = ()) -> Kernel:
     entries = _entries(folders)
-    if name not in entries:
+    if (name := as_known(name, entries)) not in entries:
         raise UsageError(f"unknown kernel '{name}'; {suggestion(name, sorted(entries, key=_natural_order))}")
     return _kernel(entries[name])
 
@@ -134,7 +136,8 @@ def _description_entries(path: Path, document: dict[Any, Any]) -> list[_Entry]:
         own = {} if own is None else own
         if not isinstance(own, dict) or not re.fullmatch(r"[a-z0-9-]{0,63}", str(parameter)):
             raise UsageError(f"{path}: parameters.{parameter}: expected a name of a-z, 0-9 and -, with a section")
-        keys = shared | own
+        # A list or section that is left empty takes nothing away.
+        keys = shared | {key: value for key, value in own.items() if value is not None or key not in _COLLECTIONS}
         for key in _MERGED_KEYS:
             if isinstance(shared.get(key), dict) and isinstance(own.get(key), dict):
                 keys[key] = shared[key] | own[key]

@@ -64,8 +64,26 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     return build_parser(words[0] if words else None).parse_args(_attach_flag_values(words) or ["--help"])
 
 
+def _open_closed_streams() -> None:
+    """Or the next file that we open would take the number of one, and get what is printed."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+            os.set_inheritable(number, True)
+            setattr(sys, name, os.fdopen(number, "w" if number else "r", closefd=False))
+
+
+def _drop_unprinted_output() -> None:
+    """Python would try again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
+        _open_closed_streams()
         # Collecting garbage while modules load, and again at exit, is a sixth of a short run's time.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
@@ -84,10 +102,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain("interrupted")
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader has gone, as after `| head`. Keep Python from complaining when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_unprinted_output()  # the reader has gone, as after `| head`
         return 128 + signal.SIGPIPE
     except OSError as error:
+        _drop_unprinted_output()
         complain(f"{error.filename or 'error'}: {error.strerror or error}")
         return 1
     return code

@@ -3,7 +3,6 @@
 import copy
 import hashlib
 import json
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,9 @@ from typing import Any
 
 from armcycles.errors import UsageError, suggestion
 from armcycles.files import read_yaml, user_path
+from armcycles.names import as_known
 from armcycles.paths import CORES
+from armcycles.plain_yaml import parse_scalar
 from armcycles.schemas import check_format, conform, load_schema, properties_of
 from armcycles.units import format_size
 
@@ -35,14 +36,21 @@ class Core:
     """What was changed from the file, as `PATH=VALUE` words in one canonical spelling."""
 
     @property
+    def hardware(self) -> dict[str, Any]:
+        return {key: value for key, value in self.values.items() if key not in ("description", "format")}
+
+    @property
     def sha256(self) -> str:
         """Identifies the hardware: comments, spelling, names and the description do not change it."""
-        hardware = {key: value for key, value in self.values.items() if key not in ("description", "format")}
-        return hashlib.sha256(json.dumps(hardware, sort_keys=True).encode()).hexdigest()
+        return hashlib.sha256(json.dumps(self.hardware, sort_keys=True).encode()).hexdigest()
 
     @property
     def architecture(self) -> str:
         return str(self.values["architecture"])
+
+    @property
+    def is_microcontroller(self) -> bool:
+        return self.architecture.endswith("-m")
 
     @property
     def cflags(self) -> str:
@@ -87,13 +95,51 @@ def with_settings(core: Core, settings: Mapping[str, object]) -> Core:
     for path, value in settings.items():
         _assign(document, path, value, source)
     values = core_from_document(core.name, document, source).values
+    given_board = settings.get("board")
+    if not ("board.current_ma" in settings or (isinstance(given_board, dict) and "current_ma" in given_board)):
+        _drop_current_of_another_clock(values, core.values)
     words = [f"{path}={_spelling(values, path)}" for path in sorted(settings)]
     return Core(core.name, values, " ".join(words))
 
 
+def split_settings(text: str) -> dict[str, str]:
+    """The words of `Core.settings`, by path."""
+    settings: dict[str, str] = {}
+    decoder = json.JSONDecoder()
+    while text:
+        path, _, text = text.partition("=")
+        if text.startswith(('"', "[", "{")):
+            value, end = decoder.raw_decode(text)
+            settings[path], text = value if isinstance(value, str) else text[:end], text[end + 1 :]
+        else:
+            settings[path], _, text = text.partition(" ")
+    return settings
+
+
+def flattened(section: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    """Each setting that is not null, by its path, as a message shows it."""
+    settings = {}
+    for key, value in section.items():
+        if isinstance(value, dict):
+            settings |= flattened(value, f"{prefix}{key}.")
+        elif key in ("size", "page") and isinstance(value, int):
+            settings[prefix + key] = format_size(value)
+        elif value is not None:
+            settings[prefix + key] = value if isinstance(value, str) else json.dumps(value)
+    return settings
+
+
+def _drop_current_of_another_clock(values: dict[str, Any], before: Mapping[str, Any]) -> None:
+    """A chip's current depends on its clock, and the board's figure is for one."""
+    clocks = [parse_scalar(str(each.get("clock_mhz")).strip()) for each in (values, before)]
+    if clocks[0] != clocks[1] and isinstance(values.get("board"), dict):
+        values["board"] = {key: value for key, value in values["board"].items() if key != "current_ma"}
+
+
 def require_effect(core: Core, simulators: Collection[str]) -> None:
     """Refuse a change to the pipeline of a simulator that will not run, unless one that will has it too."""
-    changed = re.findall(r"(?:^| )pipeline\.(\w+)\.([\w.]+)=", core.settings)
+    paths = [path.split(".", 2) for path in split_settings(core.settings)]
+    changed = [(path[1], path[2]) for path in paths if path[0] == "pipeline" and len(path) == 3]
     for owner, key in changed:
         if not any((simulator, key) in changed for simulator in simulators):
             raise UsageError(
@@ -115,8 +161,9 @@ def find_core(name_or_path: str | Path, beside: Path | None = None) -> Path:
             raise UsageError(f"no core file {path}" + (f", which {beside} names" if beside else ""))
         return path
     folders = _neighbourhood(beside) if beside else [_OWN]
+    name = as_known(text, {path.stem for folder in [*folders, CORES] for path in folder.glob("*.y*ml")})
     for folder in [*folders, CORES]:
-        for path in (folder / (text + suffix) for suffix in _SUFFIXES):
+        for path in (folder / (name + suffix) for suffix in _SUFFIXES):
             if path.is_file() and not (beside and path.samefile(beside)):
                 return path
     where = f"{beside}: " if beside else ""
@@ -142,7 +189,10 @@ def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]
     if not isinstance(parent, str):
         raise UsageError(f"{path}: extends: expected the name or path of one core")
     inherited = _read_with_parents(find_core(parent, beside=path), (*children, path))
-    return _merge(inherited, document)
+    merged = _merge(inherited, document)
+    if not (isinstance(document.get("board"), dict) and "current_ma" in document["board"]):
+        _drop_current_of_another_clock(merged, inherited)
+    return merged
 
 
 def _read_document(path: Path) -> dict[str, Any]:
@@ -150,7 +200,7 @@ def _read_document(path: Path) -> dict[str, Any]:
         from armcycles.sim.simplescalar_cfg import read_cfg
 
         return dict(read_cfg(path))
-    document = read_yaml(path)
+    document = read_yaml(path, omit_empty=True)
     check_format(document, str(path), FORMAT)
     return dict(document)
 
@@ -188,7 +238,9 @@ def _spelling(values: dict[str, Any], path: str) -> str:
         value = value.get(key)
     if schema.get("unit") == "bytes" and isinstance(value, int):
         return format_size(value)
-    return value if isinstance(value, str) and " " not in value else json.dumps(value, separators=(",", ":"))
+    return (
+        value if isinstance(value, str) and not set(value) & set(' "[{') else json.dumps(value, separators=(",", ":"))
+    )
 
 
 def _check_hardware(values: dict[str, Any]) -> None:

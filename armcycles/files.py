@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ def user_path(text: str | Path) -> Path:
 def cache_dir() -> Path:
     """The folder of built kernels. Anything in it can be deleted at any time."""
     chosen = os.environ.get("ARMCYCLES_CACHE")
-    folder = Path(chosen) if chosen else Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "armcycles"
+    folder = Path(chosen) if chosen else user_path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "armcycles"
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -39,6 +40,17 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
             _replace(target.resolve(), data)
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def require_own(path: Path, signature: bytes) -> Path:
+    """Refuse to replace a file in which the pattern `signature` does not show that we wrote it."""
+    if path.is_file() and (content := path.read_bytes()) and not re.search(signature, content):
+        raise foreign_file(path)
+    return path
+
+
+def foreign_file(path: Path) -> UsageError:
+    return UsageError(f"{path} would be replaced, and armcycles did not write it as it is; move it, or write elsewhere")
 
 
 def _replace(target: Path, data: bytes) -> None:
@@ -79,8 +91,8 @@ def read_text(path: str | Path, max_bytes: int = MAX_YAML_BYTES) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_yaml(path: str | Path) -> Any:
+def read_yaml(path: str | Path, omit_empty: bool = False) -> Any:
     """Plain data from a YAML file, with every alias copied. Duplicate keys and oversized documents are refused."""
     from armcycles.plain_yaml import parse_yaml
 
-    return parse_yaml(read_text(path), str(path))
+    return parse_yaml(read_text(path), str(path), omit_empty)

@@ -9,6 +9,7 @@ from typing import Any
 
 from armcycles.cores import DEFAULT_CORE
 from armcycles.errors import UsageError, suggestion
+from armcycles.names import as_known
 from armcycles.sim import DEFAULT_MAX_INSTRUCTIONS, ENGINES, SIMULATORS
 
 LIBRARIES = ("builtin", "miracl")
@@ -32,10 +33,13 @@ class RunOptions:
     kernel_folders: tuple[Path, ...] = ()
     classify_misses: bool = False
     progress: bool = False
+    build_folder: Path | None = None
+    """Where the relative paths in `cflags` start, if not at the current folder."""
 
     def __post_init__(self) -> None:
         for name, choices in (("simulator", SIMULATORS), ("library", LIBRARIES), ("engine", ENGINES)):
-            chosen = getattr(self, name)
+            chosen = as_known(str(getattr(self, name)), choices)
+            object.__setattr__(self, name, chosen)
             if chosen not in choices:
                 raise UsageError(f"unknown {name} '{chosen}'; {suggestion(str(chosen), choices)}")
         if not 0 <= self.seed <= MAX_SEED:
@@ -72,9 +76,19 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "change a setting of the core, as in dl1.size=8KiB; `armcycles list settings` shows them all",
     },
     "--op": {"help": "only this operation; in an ELF or C file, also the name of a function to measure"},
-    "--simulator": {"choices": SIMULATORS, "default": "builtin", "help": "default: %(default)s"},
-    "--library": {"choices": LIBRARIES, "default": "builtin", "help": "big-number library (default: %(default)s)"},
-    "--engine": {"choices": ENGINES, "default": "jit", "help": "of the built-in simulator (default: %(default)s)"},
+    "--simulator": {"choices": SIMULATORS, "type": str.lower, "default": "builtin", "help": "default: %(default)s"},
+    "--library": {
+        "choices": LIBRARIES,
+        "type": str.lower,
+        "default": "builtin",
+        "help": "big-number library (default: %(default)s)",
+    },
+    "--engine": {
+        "choices": ENGINES,
+        "type": str.lower,
+        "default": "jit",
+        "help": "of the built-in simulator (default: %(default)s)",
+    },
     "--cflags": {"metavar": "FLAGS", "default": "", "help": "compiler flags, added after the default ones"},
     "--seed": {
         "metavar": "N",

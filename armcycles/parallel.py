@@ -16,13 +16,17 @@ Result = TypeVar("Result")
 _ERASE_LINE = "\r\x1b[K"
 
 
+def processors() -> int:
+    return len(os.sched_getaffinity(0))
+
+
 def add_jobs_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-j",
         "--jobs",
         metavar="N",
         type=whole_number(1, 1024),
-        default=len(os.sched_getaffinity(0)),
+        default=processors(),
         help="runs at once (default: one for each processor)",
     )
 

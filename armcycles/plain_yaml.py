@@ -35,10 +35,13 @@ def parse_scalar(text: str) -> Any:
     return text
 
 
-def parse_yaml(text: str, source: str) -> Any:
-    """The one document in `text`, or None if there is none. `source` names it in errors."""
+def parse_yaml(text: str, source: str, omit_empty: bool = False) -> Any:
+    """The one document in `text`, or None if there is none. `source` names it in errors.
+
+    With `omit_empty`, a key with nothing after it is as good as absent, and only `null` is null.
+    """
     try:
-        return _Document(yaml.parse(text, Loader=_LOADER), source).read()
+        return _Document(yaml.parse(text, Loader=_LOADER), source, omit_empty).read()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         culprit = "".join(text.split("\n")[line : line + 1])
@@ -51,7 +54,8 @@ def parse_yaml(text: str, source: str) -> Any:
 
 
 class _Document:
-    def __init__(self, events: Iterator[Any], source: str) -> None:
+    def __init__(self, events: Iterator[Any], source: str, omit_empty: bool) -> None:
+        self.omit_empty = omit_empty
         self.events = events
         self.source = source
         self.anchors: dict[str, Any] = {}
@@ -103,15 +107,19 @@ class _Document:
 
     def mapping(self, depth: int) -> dict[Any, Any]:
         entries: dict[Any, Any] = {}
+        omitted = set()
         for event in self.until(yaml.MappingEndEvent):
             key = self.value(event, depth + 1)
             if isinstance(key, dict | list):
                 raise self.refusal(event, "a key must be a word or a number")
             if key in entries:
                 raise self.refusal(event, f"the key '{key}' is given twice")
-            entries[key] = self.value(next(self.events), depth + 1)
-            if key == "<<":
+            entries[key] = self.value(first := next(self.events), depth + 1)
+            if self.omit_empty and entries[key] is None and getattr(first, "value", None) == "":
+                omitted.add(key)
+            elif key == "<<":
                 entries[key] = self.merged(entries[key], event)
+        entries = {key: value for key, value in entries.items() if key not in omitted}
         return {**entries.pop("<<", {}), **entries}
 
     def merged(self, bases: Any, event: Any) -> dict[Any, Any]:

@@ -6,13 +6,15 @@ import functools
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from armcycles.errors import RunError
 
 _PR_SET_PDEATHSIG = 1
+# Passes SIGTERM on to its whole process group. The command is only its arguments, and PWD is kept as it was given.
+_GUARDIAN = 'trap "trap - TERM; kill -TERM 0" TERM; folder=$1; shift; PWD=$folder "$@" & wait $!'
 
 
 def _signal_at_our_death(number: int) -> Callable[[], object] | None:
@@ -54,6 +56,14 @@ def run_child(
     with child(command, stdin=stdin, **keywords) as process:
         stdout, stderr = process.communicate(input, timeout)
     return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
+
+
+def run_family(
+    command: Sequence[str | Path], env: Mapping[str, str], **keywords: Any
+) -> "subprocess.CompletedProcess[Any]":
+    """`run_child`, for a program that starts others and leaves them running when it is stopped, as gcc does."""
+    guarded = ["/bin/sh", "-c", _GUARDIAN, "armcycles", env["PWD"], *command]
+    return run_child(guarded, stop_with=signal.SIGTERM, process_group=0, env=env, **keywords)
 
 
 def describe_exit(code: int) -> str:

@@ -26,7 +26,8 @@ def _entries(schema: Schema, prefix: str, variant: str) -> Iterator[dict[str, An
     for branch in schema.get("allOf", []):
         conditions = branch.get("if", {}).get("properties", {})
         words = [f"{key} {'/'.join(map(str, rule['enum']))}" for key, rule in conditions.items()]
-        yield from _entries(branch.get("then", branch), prefix, f"({', '.join(words)}) " if words else variant)
+        if "then" in branch:
+            yield from _entries(branch["then"], prefix, f"({', '.join(words)}) " if words else variant)
 
 
 def _values(rule: Schema) -> str:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from armcycles.cores import CACHES, Core
 from armcycles.files import write_atomically
+from armcycles.results_folder import LEFT_OUT, ROWS, ResultsFolder
 from armcycles.schemas import load_schema, types_of
 from armcycles.sim import Counters, Simulation
 
@@ -99,6 +100,10 @@ def _csv_line(cells: Iterable[Any]) -> str:
 
 def write_rows(path: str | Path, rows: Sequence[Row]) -> None:
     write_atomically(path, csv_text(rows, columns_of(rows)))
+
+
+def write_results(folder: ResultsFolder, rows: Sequence[Row], left_out: Iterable[Row]) -> None:
+    folder.write({ROWS: csv_text(rows, columns_of(rows)), LEFT_OUT: csv_text(left_out, LEFT_OUT_COLUMNS)})
 
 
 def read_rows(path: str | Path) -> list[Row]:

@@ -1,7 +1,8 @@
 """From a target to its rows. The command line, the Python API and the workflow all go through here."""
 
-import dataclasses
-from dataclasses import dataclass
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ from armcycles.board_fit import require_fit
 from armcycles.build import Built, build_kernel, build_source
 from armcycles.catalog import Kernel
 from armcycles.cores import Core, load_core, require_effect
-from armcycles.errors import ArmcyclesError, RunError, UsageError, suggestion
+from armcycles.errors import ArmcyclesError, UsageError, suggestion
 from armcycles.files import sha256_of
+from armcycles.names import as_known
 from armcycles.options import RunOptions
 from armcycles.rows import Row, make_rows
 from armcycles.targets import Target, find_target
@@ -34,6 +36,8 @@ class Prepared:
     """The row's columns that say what ran, except operation and simulator_version."""
     options: sim.Options
     op: str | None = None
+    to_function: "Callable[[Prepared], Prepared] | None" = None
+    """For a program that may have a mark named `op`: what to run if it turns out not to."""
 
 
 def run_target(target: str | Path | Target, options: RunOptions) -> list[Row]:
@@ -48,8 +52,9 @@ def prepare(target: str | Path | Target, options: RunOptions, core: Core | None 
         choices = " or ".join(f"--simulator {name}" for name in core.simulators)
         raise UsageError(f"{no_pipeline(core, options.simulator)}: use {choices}")
     require_effect(core, [options.simulator])
-    if found.kernel and options.op is not None:
-        _require_operation(found.name, options.op, [*found.kernel.operations, sim.WHOLE_PROGRAM])
+    op = options.op
+    if found.kernel and op is not None:
+        op = _kernel_operation(found.kernel, op)
     if found.is_elf:
         _refuse_build_options(found, options)
     built = None if found.is_elf else build_target(found, core, options)
@@ -57,12 +62,44 @@ def prepare(target: str | Path | Target, options: RunOptions, core: Core | None 
     simulation = sim.Options(
         engine=options.engine,
         max_instructions=options.max_instructions or instruction_limit(found.kernel),
-        function=None if found.kernel else _function_to_measure(elf, options.op),
         classify_misses=options.classify_misses,
         progress=options.progress,
     )
     identity = program_identity(found, elf, built, options.seed) | core_identity(core, options.simulator)
-    return Prepared(core, elf, found.kernel, identity, simulation, options.op)
+    prepared = Prepared(core, elf, found.kernel, identity, simulation, op)
+    return prepared if found.kernel or op is None else _for_mark_or_function(prepared, op, found, options)
+
+
+def _for_mark_or_function(prepared: Prepared, op: str, target: Target, options: RunOptions) -> Prepared:
+    """In a user's program, `--op` names a mark if the run has one of that name, and otherwise a function."""
+    # Reading ELF files takes a tenth of a short run, so it is loaded only here.
+    from armcycles.elf.file import FUNCTION, Elf
+    from armcycles.measurable import NoSuchFunctionError, find_function, has_marks, may_mark
+
+    elf = Elf(prepared.elf)
+    if op == sim.WHOLE_PROGRAM:
+        if elf.symbols_named(op, FUNCTION):
+            raise UsageError(
+                f"{target.name} has a function {op}: give --op {op}#1 for it, or no --op for the whole run"
+            )
+        return prepared
+
+    def rebuild(function: str, library_files: frozenset[str]) -> Path:
+        return build_target(target, prepared.core, options, (function, library_files)).elf
+
+    def to_function(before: Prepared) -> Prepared:
+        path, function = find_function(elf, op, target.name, None if target.is_elf else rebuild)
+        identity = before.identity | {"elf_sha256": sha256_of(path)}
+        chosen = replace(before.options, function=function)
+        return replace(before, elf=path, identity=identity, options=chosen, to_function=None)
+
+    if not may_mark(elf, op):
+        try:
+            return to_function(prepared)
+        except NoSuchFunctionError:
+            if not has_marks(elf):  # else the program may put the name together as it runs
+                raise
+    return replace(prepared, to_function=to_function)
 
 
 def no_pipeline(core: Core, simulator: str) -> str:
@@ -74,10 +111,13 @@ def no_pipeline(core: Core, simulator: str) -> str:
     )
 
 
-def build_target(target: Target, core: Core, options: RunOptions) -> Built:
+def build_target(
+    target: Target, core: Core, options: RunOptions, kept_whole: tuple[str, frozenset[str]] | None = None
+) -> Built:
+    choices = (core, options.library, options.cflags, options.seed)
     if isinstance(target.source, Path):
-        return build_source(target.source, core, options.library, options.cflags, options.seed)
-    return build_kernel(target.source, core, options.library, options.cflags, options.seed)
+        return build_source(target.source, *choices, folder=options.build_folder, kept_whole=kept_whole)
+    return build_kernel(target.source, *choices, folder=options.build_folder)
 
 
 def typical_instructions(kernel: Kernel | None, core: Core, library: str) -> int | None:
@@ -92,41 +132,51 @@ def instruction_limit(kernel: Kernel | None) -> int:
 
 
 def run_prepared(prepared: Prepared) -> list[Row]:
-    name, op = prepared.identity["kernel"], prepared.op
-    simulation = _simulate(prepared, prepared.options)
-    if op and op not in simulation.operations and not prepared.kernel and not prepared.options.function:
-        from armcycles.symbols import read_symbols
+    def simulate(run: Prepared) -> sim.Simulation:
+        return sim.adapter(run.identity["simulator"]).simulate(run.elf, run.core, run.options)
 
-        # The name stood in the program's data, but no mark used it.
-        if op in read_symbols(prepared.elf).functions:
-            prepared = dataclasses.replace(prepared, options=dataclasses.replace(prepared.options, function=op))
-            simulation = _simulate(prepared, prepared.options)
-    require_fit(name, prepared.elf, prepared.core, simulation.operations[sim.WHOLE_PROGRAM])
+    prepared, simulation = run_operation(prepared, simulate)
     rows = make_rows(prepared.identity, prepared.core, simulation)
-    if op is None:
-        return rows
-    chosen = [row for row in rows if row["operation"] == op]
-    if prepared.options.function and not any(row["instructions"] for row in chosen):
-        raise RunError(f"{name}: the function {op} was never called. If it was inlined, mark it noipa")
-    if not chosen and not prepared.kernel:
-        raise UsageError(
-            f"{name} has no mark and no function '{op}' (if it was inlined, mark it noipa); "
-            + suggestion(op, simulation.operations)
-        )
-    return chosen
+    return [row for row in rows if prepared.op in (None, row["operation"])]
 
 
-def _simulate(prepared: Prepared, options: sim.Options) -> sim.Simulation:
+def run_operation(
+    prepared: Prepared, simulate: Callable[[Prepared], sim.Simulation]
+) -> tuple[Prepared, sim.Simulation]:
+    """A run that has the operation that was asked for and fits its board, with the request that gave it."""
+    name, op = prepared.identity["kernel"], prepared.op
+    with naming_the_run(prepared):
+        simulation = simulate(prepared)
+    if op is not None and op not in simulation.operations:
+        marks = suggestion(op, simulation.operations)
+        if prepared.to_function is None:
+            raise UsageError(f"{name} has no operation '{op}'; {marks}")
+        try:
+            as_function = prepared.to_function(prepared)
+        except UsageError as error:
+            raise UsageError(
+                f"{error}\nAmong its marks: {marks}" if len(simulation.operations) > 1 else error
+            ) from None
+        return run_operation(as_function, simulate)
+    if not simulation.is_firmware:
+        require_fit(name, prepared.elf, prepared.core, simulation.peaks)
+    return prepared, simulation
+
+
+@contextlib.contextmanager
+def naming_the_run(prepared: Prepared) -> Iterator[None]:
     try:
-        return sim.adapter(prepared.identity["simulator"]).simulate(prepared.elf, prepared.core, options)
+        yield
     except ArmcyclesError as error:
         error.args = (f"{prepared.identity['kernel']} on {prepared.core.name}: {error}",)
         raise
 
 
-def _require_operation(name: str, op: str, operations: list[str]) -> None:
-    if op not in operations:
-        raise UsageError(f"{name} has no operation '{op}'; {suggestion(op, operations)}")
+def _kernel_operation(kernel: Kernel, op: str) -> str:
+    operations = [*kernel.operations, sim.WHOLE_PROGRAM]
+    if (known := as_known(op, operations)) not in operations:
+        raise UsageError(f"{kernel.name} has no operation '{op}'; {suggestion(op, operations)}")
+    return known
 
 
 def _refuse_build_options(target: Target, options: RunOptions) -> None:
@@ -134,25 +184,6 @@ def _refuse_build_options(target: Target, options: RunOptions) -> None:
     for name in ("library", "cflags", "seed"):
         if getattr(options, name) != getattr(defaults, name):
             raise UsageError(f"{target.name} is already built, so --{name} cannot change it")
-
-
-def _function_to_measure(elf: Path, op: str | None) -> str | None:
-    """In a user's program, `--op` names a mark if there can be one of that name, and otherwise a function."""
-    if op is None or op == sim.WHOLE_PROGRAM:
-        return None
-    from armcycles.symbols import read_symbols
-
-    symbols = read_symbols(elf)
-    if op in symbols.functions:
-        return None if symbols.may_mark(op) else op
-    if symbols.has_marks:
-        return None
-    if not symbols.functions:
-        raise UsageError(f"{elf.name} has no symbols, so --op cannot find '{op}': use a file that is not stripped")
-    raise UsageError(
-        f"{elf.name} has no marks and no function '{op}' (if it was inlined, mark it noipa); "
-        + suggestion(op, sorted(symbols.functions))
-    )
 
 
 def program_identity(target: Target, elf: Path, built: Built | None, seed: int) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 Beyond JSON Schema draft 7, a property may have a `unit`; with `"unit": "bytes"` it takes sizes such as 16KiB.
 `$ref` names another schema file, or `#/definitions/NAME` in the same one. Variants of a section are written as
-`allOf: [{if: {properties: {KEY: {const: VALUE}}}, then: SCHEMA}]`. A section with `properties` takes no other key
-unless it has `additionalProperties`.
+`allOf: [{if: {properties: {KEY: {const: VALUE}}}, then: SCHEMA}]`; a later one may change a key's default.
+A section with `properties` takes no other key unless it has `additionalProperties`.
 """
 
 import copy
@@ -70,7 +70,8 @@ def properties_of(schema: Schema, section: dict[str, Any]) -> dict[str, Schema]:
     for variant in schema.get("allOf", []):
         conditions = variant.get("if", {}).get("properties", {})
         if all(section.get(key) in rule["enum"] for key, rule in conditions.items()):
-            properties |= properties_of(variant.get("then", variant), section)
+            for key, rule in properties_of(variant.get("then", variant), section).items():
+                properties[key] = properties.get(key, {}) | rule
     return properties
 
 

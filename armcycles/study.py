@@ -8,6 +8,7 @@ from armcycles.catalog import kernel_names
 from armcycles.cores import find_core
 from armcycles.errors import UsageError, suggestion
 from armcycles.files import read_yaml, user_path
+from armcycles.names import as_known
 from armcycles.paths import STUDIES
 from armcycles.schemas import check_format, conform
 from armcycles.targets import names_a_file
@@ -33,14 +34,14 @@ def find_study(name_or_path: str | Path) -> Path:
     if "/" in text or text.endswith(_SUFFIXES):
         return user_path(text)
     for folder in _FOLDERS:
-        if (path := folder / f"{text}.yaml").is_file():
+        if (path := folder / f"{as_known(text, study_names())}.yaml").is_file():
             return path
     raise UsageError(f"unknown study '{text}'; {suggestion(text, study_names())}")
 
 
 def read_study(path: Path) -> dict[str, Any]:
     """The checked keys of a study file, as written."""
-    document = read_yaml(path)
+    document = read_yaml(path, omit_empty=True)
     check_format(document, str(path), FORMAT)
     return conform(_split_lists(document), "study.json", str(path))
 

@@ -40,7 +40,7 @@ class Target:
         }
 
     def content_key(self, core: Core, library: str, cflags: str, seed: int) -> str:
-        """Changes whenever the ELF may. Nothing is compiled."""
+        """Changes whenever the ELF may. Only what users wrote is compiled for it."""
         if self.is_elf:
             return sha256_of(Path(str(self.source)))
         return build_key(self.source, core, library, cflags, seed)
@@ -56,7 +56,8 @@ def find_target(target: str | Path, kernel_folders: Sequence[Path] = ()) -> Targ
     path = user_path(text)
     is_file = isinstance(target, Path) or names_a_file(text)
     if not is_file and (not path.is_file() or text in kernel_names(kernel_folders)):
-        return Target(text, find_kernel(text, kernel_folders))
+        kernel = find_kernel(text, kernel_folders)
+        return Target(kernel.name, kernel)
     if not path.is_file():
         raise UsageError(f"{path}: " + ("not a regular file" if path.exists() else "no such file"))
     return Target(path.name, path.absolute())

@@ -1,11 +1,13 @@
 """Plain-text output."""
 
+import contextlib
 import sys
 from collections.abc import Collection, Sequence
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    with contextlib.suppress(OSError):  # there is nowhere left to say so
+        print(message, file=sys.stderr, flush=True)
 
 
 def complain(problem: object) -> None:

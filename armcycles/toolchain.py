@@ -19,39 +19,51 @@ MAX_MESSAGE_LINES = 40
 
 _FLAGS_WITH_ARGUMENT = ("-I", "-D", "-U", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "--param")
 _PLAIN_PREFIXES = ("-O", "-f", "-m", "-g", "-W", "-w", "-std=", "-ansi", "-pedantic", "-pipe", "-L", "-l")
-# These run other programs, write files of their own, or stop before there is an ELF.
+# These run other programs, use files that no tool reports, or stop before there is an ELF.
 _REFUSED_PREFIXES = (
     *("-fplugin", "-fdump-", "-fopt-info", "-fprofile", "-fsyntax-only", "-fuse-ld"),
+    *("-fauto-profile", "-fbranch-probabilities"),
     *("-wrapper", "-Wa,", "-Wl,", "-Wp,"),
 )
 _NEWLIB_NANO = ("--specs=nano.specs", "-specs=nano.specs")
 # The compiler reads these, and then a build would depend on more than its command line.
-_HIDDEN_INPUTS = ("CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES")
+_HIDDEN_INPUTS = (
+    *("CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"),
+    *("GCC_EXEC_PREFIX", "COMPILER_PATH", "GCC_COMPARE_DEBUG", "GNUTARGET", "LDEMULATION"),
+)
 
 
-def working_folder() -> str:
-    """As the tools are told to spell it: in a way that starts no other path, so that renaming it renames no other."""
-    return f"{Path.cwd()}/./."
+def spelling_of(folder: Path) -> str:
+    """As tools are told to spell their folder: it starts no other path, so renaming it renames no other."""
+    return f"{folder}/./."
 
 
-def run_tool(tool: str, arguments: Sequence[str | Path], failure: str) -> tuple[str, str]:
-    """Run arm-none-eabi-TOOL, and return its output and its warnings. `failure` heads the message if it fails."""
-    from armcycles.processes import run_child
-
+def find_tool(tool: str) -> Path:
     program = shutil.which(PREFIX + tool)
     if program is None:
         raise RunError(f"{PREFIX}{tool} is not on PATH; on Debian or Ubuntu: {INSTALL_LINE}")
+    return Path(program).absolute()
+
+
+def run_tool(tool: str, arguments: Sequence[str | Path], failure: str, folder: Path | None = None) -> tuple[str, str]:
+    """Run arm-none-eabi-TOOL, and return its output and its warnings. `failure` heads the message if it fails.
+
+    Relative paths in the arguments start at `folder`.
+    """
+    from armcycles.processes import run_family
+
     environment = {name: value for name, value in os.environ.items() if name not in _HIDDEN_INPUTS}
-    environment |= {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "0", "PWD": working_folder()}
+    environment |= {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "0", "PWD": spelling_of(folder or Path.cwd())}
     try:
-        result = run_child(
-            [Path(program).absolute(), *arguments],
+        result = run_family(
+            [find_tool(tool), *arguments],
+            cwd=folder,
             timeout=TIMEOUT_SECONDS,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=environment,
             encoding="utf-8",
-            errors="backslashreplace",
+            errors="surrogateescape",
         )
     except subprocess.TimeoutExpired:
         raise RunError(f"{failure}: {PREFIX}{tool} took longer than the limit of {TIMEOUT_SECONDS} s") from None
@@ -61,15 +73,11 @@ def run_tool(tool: str, arguments: Sequence[str | Path], failure: str) -> tuple[
 
 
 def _shortened(messages: str) -> str:
-    lines = [line[:500] for line in messages.splitlines()]
+    readable = messages.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    lines = [line[:500] for line in readable.splitlines()]
     if len(lines) > MAX_MESSAGE_LINES:
         lines[MAX_MESSAGE_LINES:] = [f"... and {len(lines) - MAX_MESSAGE_LINES} more lines"]
     return "\n".join(lines)
-
-
-def compiler_identity() -> str:
-    """Tells one build of the compiler from another."""
-    return _ask_compiler("--version", os.environ.get("PATH", "")).partition("\n")[0]
 
 
 def compiler_version() -> str:

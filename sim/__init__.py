@@ -2,9 +2,9 @@
 
 import importlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from armcycles.cores import Core
 
@@ -12,16 +12,27 @@ SIMULATORS = ("builtin", "simplescalar", "gem5")
 ENGINES = ("jit", "interpreter")
 DEFAULT_MAX_INSTRUCTIONS = 20_000_000_000
 WHOLE_PROGRAM = "program"
+MARK_SYMBOL = "armcycles_mark"
 
 Counters = dict[str, int | None]
 """By the row's column names. What a simulator lacks is None or absent."""
 
 
 @dataclass(frozen=True)
+class MeasuredFunction:
+    name: str
+    entries: tuple[int, ...]
+    is_label: bool = False
+    """It may be a place in a function: the run fails unless it is reached by a call."""
+    inlined: tuple[tuple[int, int], ...] = ()
+    """The run fails if any of this code runs outside a call."""
+
+
+@dataclass(frozen=True)
 class Options:
     engine: str = "jit"
     max_instructions: int = DEFAULT_MAX_INSTRUCTIONS
-    function: str | None = None
+    function: MeasuredFunction | None = None
     """Measure every call of this function, entry to return, as an operation of that name."""
     classify_misses: bool = False
     progress: bool = False
@@ -33,10 +44,19 @@ class Simulation:
     simulator_version: str
     operations: dict[str, Counters]
     """In the order that they ran. The last is the whole program."""
+    is_firmware: bool = False
+    """It started from a vector table, in the board's own memory map."""
+    peaks: dict[str, int] = field(default_factory=dict)
+    """The least that its heap and its stack took, for the board's RAM. Known even where the counters are not."""
+    profiles: dict[str, Any] = field(default_factory=dict)
+    """By operation, if they were asked for."""
 
 
 class Adapter(Protocol):
     def simulate(self, elf: Path, core: Core, options: Options) -> Simulation: ...
+
+    def settings_read(self, core: Core) -> Mapping[str, Any]:
+        """Equal for two cores whose timing differs only in what this simulator does not read."""
 
 
 class ExternalAdapter(Adapter, Protocol):

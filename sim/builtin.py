@@ -1,5 +1,6 @@
 """The adapter for our own engine, a Rust program that reads one JSON request and writes one JSON answer."""
 
+import dataclasses
 import functools
 import json
 import os
@@ -11,8 +12,8 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from armcycles.cores import Core
-from armcycles.errors import RunError, UsageError
+from armcycles.cores import CACHES, TLBS, Core
+from armcycles.errors import DoesNotFitError, RunError, UsageError
 from armcycles.paths import ENGINE
 from armcycles.processes import describe_exit, run_child
 from armcycles.sim import WHOLE_PROGRAM, Options, Simulation
@@ -28,6 +29,9 @@ class InstructionLimitError(RunError):
     """The program was still running at `max_instructions`."""
 
 
+_ERRORS = {"input": UsageError, "instruction-limit": InstructionLimitError, "does-not-fit": DoesNotFitError}
+
+
 def simulate(elf: Path, core: Core, options: Options) -> Simulation:
     answer = ask_engine(engine_request(elf, core, options))
     if answer["engine"] != options.engine:
@@ -36,24 +40,23 @@ def simulate(elf: Path, core: Core, options: Options) -> Simulation:
 
 
 def simulation_of(answer: dict[str, Any]) -> Simulation:
-    operations = {}
-    for operation in answer["operations"]:
-        if operation["name"] in operations:
-            raise RunError(f"a mark may not be named '{WHOLE_PROGRAM}': that is the row of the whole run")
-        operations[operation["name"]] = {key: value for key, value in operation.items() if key != "name"}
-    return Simulation(version_text(answer), operations)
+    operations = {operation.pop("name"): operation for operation in map(dict, answer["operations"])}
+    profiles = {name: counters.pop("profile") for name, counters in operations.items() if "profile" in counters}
+    peaks = {"heap": answer["least_heap_bytes"], "stack": operations[WHOLE_PROGRAM]["stack_bytes"] or 0}
+    return Simulation(version_text(answer), operations, answer["is_firmware"], peaks, profiles)
 
 
 def engine_request(elf: Path, core: Core, options: Options) -> dict[str, Any]:
-    """The request for a plain run. Callers may add `profile` or `compare`."""
-    request = {
+    """The request for a plain run. Callers may add `profile`, `compare` or `rehearsal`."""
+    return {
         "elf": str(elf),
         "core": core.values,
         "engine": options.engine,
         "max_instructions": options.max_instructions,
+        "function": options.function and dataclasses.asdict(options.function),
+        "classify_misses": options.classify_misses,
+        "progress": options.progress,
     }
-    extras = {"function": options.function, "classify_misses": options.classify_misses, "progress": options.progress}
-    return request | {key: value for key, value in extras.items() if value}
 
 
 def ask_engine(request: dict[str, Any], quiet: bool = False) -> dict[str, Any]:
@@ -68,6 +71,33 @@ def ask_engine(request: dict[str, Any], quiet: bool = False) -> dict[str, Any]:
     finally:
         os.close(writing)
         relay.join()
+
+
+def settings_read(core: Core) -> dict[str, Any]:
+    values = core.values
+    pipeline, predictor, flash = (
+        dict(values["pipeline"]["builtin"]),
+        values["predictor"],
+        (values["board"] or {}).get("flash"),
+    )
+    has_level_1 = [bool(values[name]) for name in ("il1", "dl1")]
+    unread_of_pipeline = {
+        "branch_penalty": pipeline.get("early_branch"),
+        "static_prediction_has_no_target": predictor["kind"] != "taken",
+        "free_memory_without_cache": all(has_level_1),
+    }
+    has_no_memory = core.is_microcontroller or (pipeline.get("free_memory_without_cache") and not any(has_level_1))
+    flash = dict(flash) if flash and core.is_microcontroller else {}
+    unread_of_flash = {"miss_penalty": not any(has_level_1), "unified_cache": not values["il1"]}
+    return {
+        **{name: values[name] for name in (*CACHES, *TLBS)},
+        "l2": None if has_no_memory else values["l2"],
+        "memory": None if has_no_memory else values["memory"],
+        "predictor": predictor if predictor["kind"] == "bimodal" else predictor["kind"],
+        "pipeline": {key: value for key, value in pipeline.items() if not unread_of_pipeline.get(key)},
+        "flash": {key: value for key, value in flash.items() if not unread_of_flash.get(key)},
+        "systick_divider": (values["board"] or {}).get("systick_divider") if core.is_microcontroller else None,
+    }
 
 
 @functools.cache
@@ -104,9 +134,7 @@ def _answer(arguments: list[str], request: dict[str, Any] | None, stderr: int | 
         raise RunError(f"the engine {describe_exit(result.returncode)} and gave no answer") from None
     if result.returncode:
         message = answer.get("error", f"the engine {describe_exit(result.returncode)}")
-        if result.returncode == UsageError.exit_code:
-            raise UsageError(message)
-        raise InstructionLimitError(message) if "instruction limit of" in message else RunError(message)
+        raise _ERRORS.get(answer.get("kind", ""), RunError)(message)
     return answer
 
 

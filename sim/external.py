@@ -17,10 +17,9 @@ from typing import Any
 import psutil
 
 from armcycles import processes
-from armcycles.cores import DEFAULT_CORE, load_core
 from armcycles.errors import RunError, UsageError
 from armcycles.files import cache_dir, write_atomically
-from armcycles.sim import Options, Simulation, builtin
+from armcycles.sim import Options
 from armcycles.units import format_duration
 
 TIMEOUT_VARIABLE = "ARMCYCLES_TIMEOUT"
@@ -57,20 +56,11 @@ def find_executable(variable: str, what: str) -> Path:
 def refuse_builtin_only_options(options: Options, simulator: str) -> None:
     if options.function is not None:
         raise UsageError(
-            f"{simulator} cannot measure the function '{options.function}' by itself; "
+            f"{simulator} cannot measure the function '{options.function.name}' by itself; "
             "put armcycles_mark() calls around it, or use the built-in simulator"
         )
     if options.classify_misses:
         raise UsageError(f"{simulator} does not classify misses; use the built-in simulator")
-
-
-def rehearse(elf: Path, options: Options, quiet: bool = False) -> Simulation:
-    """Run an ARMv4 program on the built-in simulator, which takes a small part of the time.
-
-    It names a wild address or an endless loop, and refuses the system calls that the others would hand to the host.
-    """
-    request = builtin.engine_request(elf, load_core(DEFAULT_CORE), Options(max_instructions=options.max_instructions))
-    return builtin.simulation_of(builtin.ask_engine(request, quiet))
 
 
 @dataclass
@@ -82,8 +72,11 @@ class Workspace:
 
     def read(self, name: str) -> str:
         """A file that the simulator wrote, or nothing if it did not."""
+        return self.read_bytes(name).decode(errors="replace")
+
+    def read_bytes(self, name: str) -> bytes:
         path = self.folder / name
-        return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+        return path.read_bytes() if path.exists() else b""
 
     def read_start(self, name: str) -> str:
         """As much of a growing file as is cheap to read at every poll."""

@@ -1,25 +1,26 @@
 """Runs an ELF on the user's gem5, in syscall-emulation mode.
 
-One timed run of the unchanged ELF dumps the statistics at each mark. gem5's Python cannot read the simulated memory,
-so a quick run with no timing comes first, on a copy whose mark prints its name.
+A rehearsal comes first, which gives the names of the marks and lets no other system call through than ours does. Then
+one timed run of the unchanged ELF dumps the statistics at each mark.
 """
 
 import functools
 import json
-import struct
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from armcycles.cores import Core
-from armcycles.errors import RunError, UsageError
+from armcycles.cores import DEFAULT_CORE, Core, load_core
+from armcycles.elf.file import FUNCTION, Elf, Symbol
+from armcycles.errors import RunError
 from armcycles.sim import WHOLE_PROGRAM, Options, Simulation, external
+from armcycles.sim import gem5_guard as guard
 from armcycles.sim import gem5_output as output
-from armcycles.sim.executable import Executable, Function
 from armcycles.sim.external import SimulatorError, Workspace
 from armcycles.sim.gem5_machine import CYCLE_PS, translate
-from armcycles.sim.marks import MARK_SYMBOL, MAX_MARKS, split_at_marks, too_many_marks
+from armcycles.sim.marks import find_mark, require_few_marks, split_at_marks
+from armcycles.sim.rehearsal import rehearse
 
 NAME = "gem5"
 VARIABLE = "ARMCYCLES_GEM5"
@@ -27,13 +28,11 @@ SCRIPT = Path(__file__).resolve().with_name("gem5_script.py")
 INSTRUCTIONS_PER_SECOND = {"minor": 200_000, "o3": 150_000}
 SILENT_SECONDS = 120.0
 """Our script reports every few seconds of work, so a run that is silent for this long is stuck."""
-_MARK_SLACK = 8
+MAX_OUTPUT_BYTES = 16 << 20
+_ON_OUR_ENGINE = ("armv4", "armv4t")
+_OUTPUTS = ("m5out/program.out", "m5out/program.err")
 _EXITED = "exiting with last active thread context"
 _LIMIT_REACHED = "a thread reached the max instruction count"
-
-# push {r0-r2, r7, lr}; mov r1, r0; mov r0, #1; mov r2, #32; mov r7, #4; svc 0; pop {r0-r2, r7, pc}
-_PRINT_NAME_ARM = (0xE92D4087, 0xE1A01000, 0xE3A00001, 0xE3A02020, 0xE3A07004, 0xEF000000, 0xE8BD8087)
-_PRINT_NAME_THUMB = (0xB587, 0x0001, 0x2001, 0x2220, 0x2704, 0xDF00, 0xBD87)
 
 
 def find_program() -> Path:
@@ -42,6 +41,10 @@ def find_program() -> Path:
 
 def check_core(core: Core) -> None:
     translate(core)
+
+
+def settings_read(core: Core) -> dict[str, Any]:
+    return translate(core)
 
 
 def estimate_seconds(operations: Mapping[str, int], core: Core) -> float:
@@ -53,52 +56,55 @@ def simulate(elf: Path, core: Core, options: Options) -> Simulation:
     external.refuse_builtin_only_options(options, NAME)
     machine = translate(core)
     program = find_program()
-    executable = Executable(elf)
-    mark = executable.functions.get(MARK_SYMBOL)
-    expected = None
-    if core.architecture == "armv4":
-        expected = external.rehearse(elf, options, quiet=True).operations[WHOLE_PROGRAM]["instructions"]
-        external.announce(NAME, estimate_seconds({WHOLE_PROGRAM: expected or 0}, core), options)
-    names = []
-    if mark:
-        with external.workspace(NAME) as space:
-            untimed = _run_for_names(space, program, executable, mark, options)
-        names = untimed.names
-        if expected is None:
-            expected = untimed.instructions
-            external.announce(NAME, estimate_seconds({WHOLE_PROGRAM: expected}, core), options)
+    executable = Elf(elf)
+    mark = find_mark(executable)
+    rehearsal = None
+    if core.architecture in _ON_OUR_ENGINE:
+        rehearsal = rehearse(elf, load_core(DEFAULT_CORE, {"architecture": core.architecture}), options, quiet=True)
+        names, expected = rehearsal.marks, rehearsal.instructions
+    else:
+        names, expected = _rehearse_on_gem5(program, executable, mark, options)
+    external.announce(NAME, estimate_seconds({WHOLE_PROGRAM: expected}, core), options)
     with external.workspace(NAME) as space:
         # One stop more than expected shows a run that takes another path.
         stops = {"stop_address": mark.address, "stops": len(names) + 1} if mark else {"stops": 0}
-        counted = _run(space, program, executable.image, {"machine": machine, **stops}, options).instructions
-        # The copy's mark is a few instructions shorter than the real one.
-        if expected is not None and abs(counted - expected) > expected / 1000 + _MARK_SLACK * (len(names) + 1):
-            raise SimulatorError(
-                f"it computed a wrong answer: it ran {counted} instructions of a program of {expected}"
-            )
-        sys.stderr.write(space.read("m5out/program.out") + space.read("m5out/program.err"))
+        _run(space, program, executable.image, {"machine": machine, **stops}, options)
+        printed = "".join(map(space.read, _OUTPUTS))
+        sys.stderr.write(printed)
+        if "MIRACL error" in printed and executable.symbols_named("mr_berror", FUNCTION):
+            raise RunError("a MIRACL error ended the program; its output says which")
         dumps = output.parse_dumps(space.read("m5out/stats.txt"))
         if len(dumps) != len(names) + 1:
             raise SimulatorError(f"it wrote {len(dumps)} sets of statistics for {len(names)} marks and the end")
         has_own_predictor = "predictor" not in core.values["pipeline"]["gem5"]["ignores"]
         totals = [output.counters_from(dump, CYCLE_PS, bool(machine["l2"]), has_own_predictor) for dump in dumps]
+        # O3CPU does not count the system call that ends the program.
+        if rehearsal and (counted := totals[-1]["instructions"]) not in (expected, expected - 1):
+            raise SimulatorError(
+                f"it computed a wrong answer: it ran {counted} instructions of a program of {expected}"
+            )
         operations = split_at_marks(list(zip(names, totals[:-1], strict=True)), totals[-1])
-        return Simulation(output.version_of(space.read_start("stdout")), operations)
+        simulation = Simulation(output.version_of(space.read_start("stdout")), operations)
+    return rehearsal.with_counts_of(simulation) if rehearsal else simulation
 
 
-def _run_for_names(
-    space: Workspace, program: Path, executable: Executable, mark: Function, options: Options
-) -> output.Ending:
-    form, words = ("H", _PRINT_NAME_THUMB) if mark.is_thumb else ("I", _PRINT_NAME_ARM)
-    code = struct.pack(f"<{len(words)}{form}", *words)
-    if 0 < mark.size < len(code):
-        raise UsageError(f"{executable.path}: its {MARK_SYMBOL} is not the one of the armcycles runtime")
-    after_write = mark.address + len(code) - struct.calcsize(form)
-    request = {"machine": None, "stop_address": after_write, "stops": MAX_MARKS + 1}
-    ending = _run(space, program, executable.with_code(mark.address, code), request, options)
-    if len(ending.names) > MAX_MARKS:
-        raise too_many_marks()
-    return ending
+def _rehearse_on_gem5(program: Path, elf: Elf, mark: Symbol | None, options: Options) -> tuple[list[str], int]:
+    """The names of the marks, and about how many instructions there are."""
+
+    def run(printing: Symbol | None) -> tuple[list[str], int]:
+        with external.workspace(NAME) as space:
+            try:
+                ending = _run(space, program, guard.guarded_copy(elf, printing), {"machine": None, "stops": 0}, options)
+            finally:
+                guard.check_calls(space.read_bytes(_OUTPUTS[1]))
+            return guard.names_of_marks(space.read_bytes(_OUTPUTS[0])), ending.instructions
+
+    # The copy that prints names leaves out what the mark does, which in a mark of the user's may be anything.
+    if mark and not any(symbol.name == "armcycles_stop_at" for symbol in elf.symbols):
+        run(None)
+    names, instructions = run(mark)
+    require_few_marks(names)
+    return names, instructions
 
 
 def stage(folder: Path, program: Path, image: bytes, request: dict[str, Any], max_instructions: int) -> list[str]:
@@ -132,6 +138,8 @@ def _run(space: Workspace, program: Path, image: bytes, request: dict[str, Any],
 
 def _watch(space: Workspace, first_seen: dict[str, float], seconds: float) -> None:
     """`first_seen` remembers when the latest report appeared. It repeats if the pipeline has stopped retiring."""
+    if sum(path.stat().st_size for name in _OUTPUTS if (path := space.folder / name).exists()) > MAX_OUTPUT_BYTES:
+        raise RunError(f"the program prints more than the limit of {MAX_OUTPUT_BYTES >> 20} MiB")
     report = space.read_last_line("m5out/events.jsonl")
     if report not in first_seen:
         first_seen.clear()

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from armcycles.sim import Counters
 from armcycles.sim.external import SimulatorError
-from armcycles.sim.marks import name_from_memory
 from armcycles.sim.printed_statistics import Statistics
 
+OLDEST, NEWEST = (24, 0), (25, 1)
+"""Releases rename parameters and change their defaults, which can change the machine in silence."""
+_KNOWN = " to ".join(f"{major}.{minor}" for major, minor in (OLDEST, NEWEST))
 _BEGIN = "---------- Begin Simulation Statistics ----------"
 _END = "---------- End Simulation Statistics   ----------"
 _STATISTIC = re.compile(r"^(\S+) +(\S+)", re.MULTILINE)
@@ -17,6 +19,7 @@ _FATAL = re.compile(r"\b(?:fatal|panic): .*")
 _PYTHON_ERROR = re.compile(r"^\w*Error: .*", re.MULTILINE)
 _SKIPPED_WORK = re.compile(r"warn: (ignoring syscall.*|instruction '.*' unimplemented)")
 _MISSING_PART = re.compile(r"module 'm5\.(?:objects|params)' has no attribute '(\w+)'")
+_UNCHECKED_CALL = "deff"
 _COMMITTED = "system.cpu.commitStats0"
 _PREDICTOR = "system.cpu.branchPred"
 _DIRECT_BRANCHES = ("CallDirect", "DirectCond", "DirectUncond")
@@ -27,22 +30,26 @@ class Ending:
     cause: str
     code: int
     instructions: int
-    names: list[str]
-    """Of the marks, in order; only a run with no timing has them."""
+    """Without NOPs on O3CPU."""
 
 
 def version_of(banner: str) -> str:
     version = _VERSION.search(banner)
     if version is None:
         raise SimulatorError("it printed no gem5 banner, so it is not gem5 or could not start")
+    release = re.search(r"(\d+)\.(\d+)", version[1])
+    if not (release and OLDEST <= (int(release[1]), int(release[2])) <= NEWEST):
+        raise SimulatorError(f"it is version {version[1]}, and we know the parameters of {_KNOWN} only")
     return version[1]
 
 
 def check_log(log: str) -> None:
     if missing := _MISSING_PART.search(log):
-        raise SimulatorError(f"it has no {missing[1]}: it must be version 24.0 or later, with the ARM instruction set")
+        raise SimulatorError(f"it has no {missing[1]}: it must be version {_KNOWN}, with the ARM instruction set")
     if error := _PYTHON_ERROR.search(log):
         raise SimulatorError(f"it refused our config script with '{error[0]}'")
+    if _UNCHECKED_CALL in log.lower():
+        raise SimulatorError("it met a Thumb SVC, and the code before it does not show a system call that we allow")
     if fatal := _FATAL.search(log):
         raise SimulatorError(f"it stopped with '{fatal[0]}'")
     if skipped := _SKIPPED_WORK.search(log):
@@ -51,9 +58,8 @@ def check_log(log: str) -> None:
 
 def parse_events(text: str) -> Ending:
     try:
-        events = [json.loads(line) for line in text.splitlines()]
-        names = [name_from_memory(bytes.fromhex(event["name"])) for event in events if "name" in event]
-        return Ending(events[-1]["cause"], events[-1]["code"], events[-1]["instructions"], names)
+        last = json.loads(text.splitlines()[-1])
+        return Ending(last["cause"], last["code"], last["instructions"])
     except (ValueError, LookupError, TypeError):
         raise SimulatorError("it stopped before the program ended") from None
 

@@ -15,7 +15,6 @@ import m5
 from m5 import objects
 
 MEMORY_SIZE = "512MiB"
-NAME_BYTES = 32
 CYCLES_BETWEEN_REPORTS = 200_000
 MARK_REACHED = "simpoint starting point found"
 SLICE_ENDED = "simulate() limit reached"
@@ -50,20 +49,42 @@ def o3_unit(unit: dict[str, Any]) -> Any:
     return objects.FUDesc(opList=operations, count=unit["count"])
 
 
+def make(name: str, **parameters: Any) -> Any:
+    """gem5 takes an object under any name as a child, so one that a release no longer reads would be ignored."""
+    kind = getattr(objects, name)
+    for key in parameters:
+        if key not in kind._params:
+            raise AttributeError(f"{name} has no parameter {key}")
+    return kind(**parameters)
+
+
+def make_o3(machine: dict[str, Any]) -> Any:
+    parameters = dict(machine["cpu"], fuPool=objects.FUPool(FUList=[o3_unit(unit) for unit in machine["units"]]))
+    if "instQueues" in objects.ArmO3CPU._params:  # from 25.1, the units belong to an issue queue
+        queue = make("IQUnit", numEntries=parameters.pop("numIQEntries"), fuPool=parameters.pop("fuPool"))
+        parameters["instQueues"] = [queue]
+    return make("ArmO3CPU", **parameters)
+
+
+def make_predictor(predictor: dict[str, Any]) -> Any:
+    shared = {
+        "btb": make("SimpleBTB", numEntries=predictor["targets"]),
+        "ras": make("ReturnAddrStack", numEntries=predictor["returns"]),
+        "instShiftAmt": 2,  # the default is 0 from 25.1
+    }
+    if "conditionalBranchPred" not in objects.BranchPredictor._params:
+        return make(predictor["class"], **shared, **predictor["parameters"])
+    directions = make(predictor["class"], **predictor["parameters"])  # from 25.1, one part of the predictor
+    return make("BranchPredictor", conditionalBranchPred=directions, **shared)
+
+
 def make_cpu(machine: dict[str, Any]) -> Any:
     if machine["model"] == "minor":
         units = objects.MinorFUPool(funcUnits=[minor_unit(unit) for unit in machine["units"]])
-        cpu = objects.ArmMinorCPU(executeFuncUnits=units, **machine["cpu"])
+        cpu = make("ArmMinorCPU", executeFuncUnits=units, **machine["cpu"])
     else:
-        cpu = objects.ArmO3CPU(
-            fuPool=objects.FUPool(FUList=[o3_unit(unit) for unit in machine["units"]]), **machine["cpu"]
-        )
-    predictor = machine["predictor"]
-    cpu.branchPred = getattr(objects, predictor["class"])(
-        btb=objects.SimpleBTB(numEntries=predictor["targets"]),
-        ras=objects.ReturnAddrStack(numEntries=predictor["returns"]),
-        **predictor["parameters"],
-    )
+        cpu = make_o3(machine)
+    cpu.branchPred = make_predictor(machine["predictor"])
     return cpu
 
 
@@ -133,12 +154,6 @@ def stop_at(system: Any, address: int, times: int) -> None:
     system.cpu.tracker = objects.PcCountTracker(targets=targets[:1], core=system.cpu, ptmanager=system.marks)
 
 
-def latest_output() -> str:
-    with (Path(m5.options.outdir) / "program.out").open("rb") as output:
-        output.seek(-NAME_BYTES, 2)
-        return output.read().hex()
-
-
 def main() -> None:
     request = json.loads(Path(sys.argv[1]).read_text())
     system = make_system(request)
@@ -149,10 +164,8 @@ def main() -> None:
             event = m5.simulate(CYCLES_BETWEEN_REPORTS * request["cycle_ps"])
             cause = event.getCause()
             report = {"instructions": system.cpu.totalInsts()}
-            if cause == MARK_REACHED and request["machine"]:
+            if cause == MARK_REACHED:
                 m5.stats.dump()
-            elif cause == MARK_REACHED:
-                report["name"] = latest_output()
             elif cause != SLICE_ENDED:
                 # gem5 itself exits with 0 whatever the program did. It dumps the last statistics as it exits.
                 print(json.dumps({**report, "cause": cause, "code": event.getCode()}), file=events)

@@ -2,26 +2,24 @@
 
 from collections.abc import Sequence
 
-from armcycles.sim import WHOLE_PROGRAM, Counters
+from armcycles.elf.file import FUNCTION, LABEL, Elf, Symbol
+from armcycles.errors import RunError, UsageError
+from armcycles.sim import MARK_SYMBOL, WHOLE_PROGRAM, Counters
 from armcycles.sim.external import SimulatorError
 
-MARK_SYMBOL = "armcycles_mark"
-NAME_BYTES = 32
 MAX_MARKS = 10_000
 
 
-def too_many_marks() -> SimulatorError:
-    return SimulatorError(f"the program calls {MARK_SYMBOL} more than the limit of {MAX_MARKS} times")
+def find_mark(elf: Elf) -> Symbol | None:
+    marks = elf.symbols_named(MARK_SYMBOL, FUNCTION, LABEL)
+    if len(marks) > 1:
+        raise UsageError(f"{elf.path} has {len(marks)} functions named {MARK_SYMBOL}, and this simulator takes one")
+    return marks[0] if marks else None
 
 
-def name_from_memory(memory: bytes) -> str:
-    """The name of an operation, from the bytes that a mark's argument points to."""
-    name, terminator, _ = memory[:NAME_BYTES].partition(b"\0")
-    if not terminator:
-        raise SimulatorError(f"the name given to {MARK_SYMBOL} is longer than {NAME_BYTES - 1} bytes")
-    if name.decode(errors="replace") == WHOLE_PROGRAM:
-        raise SimulatorError(f"'{WHOLE_PROGRAM}' names the whole run, and cannot be given to {MARK_SYMBOL}")
-    return name.decode(errors="replace")
+def require_few_marks(names: Sequence[str]) -> None:
+    if len(names) > MAX_MARKS:
+        raise RunError(f"the program calls {MARK_SYMBOL} more than the limit of {MAX_MARKS} times")
 
 
 def split_at_marks(marks: Sequence[tuple[str, Counters]], whole: Counters) -> dict[str, Counters]:

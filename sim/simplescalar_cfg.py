@@ -67,6 +67,9 @@ _SWITCHES = {
     **dict.fromkeys(("false", "f", "0", "n", "no", "off"), "false"),
 }
 _OTHER_PREDICTORS = ("perfect", "2lev", "comb")
+# A list may stop short, as one does in sim-outorder's own default.cfg, unless the machine uses it.
+# Here are the predictors that use each. With none, every machine does.
+_USERS_OF_LISTS = {"-mem:lat": (), "-bpred:btb": ("bimod", "2lev", "comb"), "-bpred:2lev": ("2lev", "comb")}
 _GEOMETRY = re.compile(r"[^:]+:([0-9]{1,9}):([0-9]{1,9}):([0-9]{1,9}):([lfr])[a-z]*")
 _NUMBER = re.compile(r"0x[0-9a-f]{1,8}|0[0-7]{0,11}|[1-9][0-9]{0,9}")
 
@@ -121,7 +124,7 @@ def read_cfg(path: Path) -> dict[str, Any]:
         unmodelled = ", ".join(f"{option} {arguments}" for option, arguments in native.items())
         description += f"; the built-in simulator does not model {unmodelled} (sim-outorder's defaults count too)"
     return {
-        "extends": "sa1core",
+        "extends": "sa1core-simplescalar",
         "description": description,
         **hardware,
         "pipeline": {
@@ -134,6 +137,7 @@ def read_cfg(path: Path) -> dict[str, Any]:
 
 def _read_options(path: Path) -> _Options:
     options = _Options(dict(_DEFAULTS), {}, str(path))
+    given: dict[str, int] = {}
     statements = list(_statements(path, []))
     if not statements:
         raise UsageError(f"{path}: the file holds no sim-outorder option")
@@ -148,7 +152,11 @@ def _read_options(path: Path) -> _Options:
             options.arguments[option] = _canonical([word.lower() for word in words], _DEFAULTS[option].split())
         except ValueError as error:
             raise UsageError(f"{place}: {' '.join([option, *words])[:80]}: {error}") from None
-        options.places[option] = place
+        options.places[option], given[option] = place, len(words)
+    for option, predictors in _USERS_OF_LISTS.items():
+        needed = len(_DEFAULTS[option].split())
+        if given.get(option, needed) < needed and (not predictors or options.arguments["-bpred"] in predictors):
+            raise UsageError(f"{options.places[option]}: {option}: expected {needed} whole numbers")
     return options
 
 
@@ -184,10 +192,11 @@ def _canonical(words: list[str], default: list[str]) -> str:
         if len(words) != 1:
             raise ValueError("expected one argument")
         return words[0]
-    if len(words) != len(default) or not all(_NUMBER.fullmatch(word) for word in words):
+    if not 0 < len(words) <= len(default) or not all(_NUMBER.fullmatch(word) for word in words):
         raise ValueError("expected a whole number" if len(default) == 1 else f"expected {len(default)} whole numbers")
     # As C reads them: a leading 0 means octal.
-    return " ".join(str(int(word, 16 if "x" in word else 8 if word[0] == "0" else 10)) for word in words)
+    numbers = [str(int(word, 16 if "x" in word else 8 if word[0] == "0" else 10)) for word in words]
+    return " ".join(numbers + default[len(numbers) :])
 
 
 def _cache(options: _Options, option: str) -> dict[str, Any] | None:

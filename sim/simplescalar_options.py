@@ -1,8 +1,9 @@
 """Translates a core into sim-outorder's options, exactly or not at all."""
 
+import json
 from typing import Any
 
-from armcycles.cores import Core
+from armcycles.cores import Core, split_settings
 from armcycles.errors import UsageError, suggestion
 
 SECTION = "pipeline.simplescalar"
@@ -45,13 +46,11 @@ OVERRIDABLE: dict[str, tuple[str, ...]] = {
 """What the section's `options` may hold, and the settings of the core file that each then replaces."""
 
 _POWERS_OF_TWO = ("fetch_queue", "decode_width", "issue_width", "window", "load_store_queue")
-_FIXED_ODDITIES = (
-    "failed_condition_uses_r0",
-    "store_forwarding",
-    "accumulator_is_free",
-    "wrong_path_fetch",
-    "stray_accesses",
-)
+_FIXED = {
+    **dict.fromkeys(("failed_condition_uses_r0", "store_forwarding", "accumulator_is_free", "wrong_path_fetch"), True),
+    **dict.fromkeys(("stray_accesses", "free_memory_without_cache", "static_prediction_has_no_target"), True),
+    "store_backlog": None,
+}
 
 
 def translate(core: Core) -> dict[str, str]:
@@ -100,9 +99,11 @@ def _power_of_two(path: str, number: int) -> int:
 def _pipeline(section: dict[str, Any]) -> dict[str, str]:
     for key in _POWERS_OF_TWO:
         _power_of_two(f"{SECTION}.{key}", section[key])
-    for key in _FIXED_ODDITIES:
-        if not section[key]:
-            raise ValueError(f"{SECTION}.{key} is false, and sim-outorder cannot turn that off")
+    for key, fixed in _FIXED.items():
+        if section[key] != fixed:
+            raise ValueError(
+                f"{SECTION}.{key} is {json.dumps(section[key])}, and on sim-outorder it is always {json.dumps(fixed)}"
+            )
     options = {option: str(section[key]) for key, option in PIPELINE_OPTIONS.items()}
     return options | {"-fetch:mplat": str(EARLY_BRANCH if section["early_branch"] else section["branch_penalty"])}
 
@@ -159,7 +160,7 @@ def _memory(memory: dict[str, Any]) -> dict[str, str]:
 
 
 def _overrides(core: Core, options: dict[str, Any]) -> dict[str, str]:
-    changed = [word.partition("=")[0] for word in core.settings.split()]
+    changed = list(split_settings(core.settings))
     for option in options:
         if option not in OVERRIDABLE:
             raise ValueError(f"{SECTION}.options cannot hold '{option}'; {suggestion(option, OVERRIDABLE)}")

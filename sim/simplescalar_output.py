@@ -5,7 +5,6 @@ from collections.abc import Collection
 
 from armcycles.sim import Counters
 from armcycles.sim.external import SimulatorError
-from armcycles.sim.marks import name_from_memory
 from armcycles.sim.printed_statistics import Statistics
 
 STARTED = "sim: ** starting performance simulation **"
@@ -14,15 +13,14 @@ _STOP = "Stopping at code breakpoint"
 _PROMPT = "DLite! > "
 _BANNER = re.compile(r"SimpleScalar/(\S+) Tool Set version (\S+) of")
 _STATISTIC = re.compile(r"^(\S+) +(\S.*?) # .*\n", re.MULTILINE)
-_MEMORY_LINE = re.compile(r"^0x[0-9a-f]{8}: ([0-9a-f ]{48})\[", re.MULTILINE)
 _UNKNOWN_OPTION = re.compile(r"option `(.*)' is undefined")
 _UNKNOWN_CALL = re.compile(r"invalid/unimplemented syscall (-?\d+), PC=(0x[0-9a-f]+)")
 _FATAL = re.compile(r"^(?:fatal|panic): .*", re.MULTILINE)
 _LAST_STATISTIC = "mem.ptab_miss_rate"
 _OLD_CALL_BASE = 0x900000
 
-QUESTIONS_AT_A_STOP = "mstate fetch\ndump $r0 48\nstats\ncont\n"
-"""Is this the right path, what is the mark's name (dumps start at a multiple of 16), and what are the counts?"""
+QUESTIONS_AT_A_STOP = "mstate fetch\nstats\ncont\n"
+"""Is this the right path, and what are the counts?"""
 
 
 def version_of(log: str) -> str:
@@ -65,22 +63,21 @@ def final_statistics(log: str) -> Statistics:
     return parse_statistics(report)
 
 
-def statistics_at_marks(transcript: str) -> list[tuple[str, Statistics]]:
-    """The name and the running totals of each mark, from the debugger's answers to QUESTIONS_AT_A_STOP."""
+def statistics_at_marks(transcript: str) -> list[Statistics]:
+    """The running totals at each mark, from the debugger's answers to QUESTIONS_AT_A_STOP."""
     if _PROMPT not in transcript:
         raise SimulatorError("its DLite debugger (-i) did not answer")
-    marks: list[tuple[str, Statistics]] = []
+    marks: list[Statistics] = []
     for stop in transcript.split(_STOP)[1:]:
         answers = stop.split(_PROMPT)
-        if len(answers) < 5 or "spec_mode: " not in answers[1]:
+        if len(answers) < 4 or "spec_mode: " not in answers[1]:
             raise SimulatorError("its debugger's answers are cut short")
         if "spec_mode: f" not in answers[1]:
             continue  # a wrong-path fetch ran into the mark
-        statistics = parse_statistics(answers[3])
-        if marks and marks[-1][1].count("sim_num_insn") == statistics.count("sim_num_insn"):
+        statistics = parse_statistics(answers[2])
+        if marks and marks[-1].count("sim_num_insn") == statistics.count("sim_num_insn"):
             continue  # a later micro-operation of the same instruction
-        memory = bytes.fromhex("".join(_MEMORY_LINE.findall(answers[2])))
-        marks.append((name_from_memory(memory), statistics))
+        marks.append(statistics)
     return marks
 
 

@@ -77,7 +77,7 @@ class Race:
         return measurement
 
     def _simplescalar(self) -> Measurement:
-        command = simplescalar.command_for(simplescalar.find_program(), simplescalar_options(self.core))
+        command = simplescalar.command_for(simplescalar.find_program(), simplescalar_options(self.core), self.folder)
         measurement = measure([*command, self.program.elf.name], self.folder)
         log = (self.folder / "stderr").read_text(errors="replace")
         simplescalar_output.check_log(log)

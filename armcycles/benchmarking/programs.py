@@ -1,13 +1,10 @@
 """The programs of the benchmark, repeated to a given length."""
 
-import io
 from dataclasses import dataclass
 from pathlib import Path
 
-from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
-
 from armcycles.catalog import find_kernel
+from armcycles.elf.file import VARIABLE, Elf
 from armcycles.paths import KERNELS, STUDIES
 from armcycles.running import Prepared
 from armcycles.sim import WHOLE_PROGRAM, builtin
@@ -38,28 +35,21 @@ def lengthen(prepared: Prepared, instructions: int, elf: Path) -> Program:
 
     The built-in simulator runs the copy, so no program with a wild system call reaches a peer that would obey it.
     """
-    image = bytearray(prepared.elf.read_bytes())
+    original = Elf(prepared.elf)
+    word = next((each for each in original.symbols_named(_REPEATS, VARIABLE) if each.offset is not None), None)
 
-    def count() -> int:
+    def count(image: bytes) -> int:
         elf.write_bytes(image)
         elf.chmod(0o700)  # qemu-arm asks for it
         answer = builtin.ask_engine(builtin.engine_request(elf, prepared.core, prepared.options), quiet=True)
         return builtin.simulation_of(answer).operations[WHOLE_PROGRAM]["instructions"] or 0
 
-    once = length = count()
-    offset, repeats, wanted = _offset_of_repeats(image), 1, 2
-    while offset is not None and length < instructions and wanted <= _MOST_REPEATS:
+    once = length = count(original.image)
+    wanted = 2
+    while word and length < instructions and wanted <= _MOST_REPEATS:
         repeats = wanted
-        image[offset : offset + 4] = repeats.to_bytes(4, "little")
-        before, length = length, count()
+        before, length = length, count(original.with_value(word, repeats.to_bytes(4, "little")))
         if length <= before:
             break
         wanted = repeats + 1 + (instructions - length) * (repeats - 1) // (length - once)
     return Program(elf, length)
-
-
-def _offset_of_repeats(image: bytearray) -> int | None:
-    elf = ELFFile(io.BytesIO(image))
-    table = elf.get_section_by_name(".symtab")
-    symbols = table.get_symbol_by_name(_REPEATS) if isinstance(table, SymbolTableSection) else None
-    return next(elf.address_offsets(symbols[0]["st_value"], 4), None) if symbols else None

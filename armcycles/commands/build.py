@@ -5,13 +5,14 @@ from pathlib import Path
 
 from armcycles.cores import load_core
 from armcycles.errors import UsageError
-from armcycles.files import write_atomically
+from armcycles.files import require_own, write_atomically
 from armcycles.options import add_run_options, run_options
 from armcycles.running import build_target
 from armcycles.targets import find_target
 from armcycles.terminal import note
 
 _SIMULATION_OPTIONS = ("--op", "--simulator", "--engine", "--max-instructions", "--classify-misses", "--json")
+_SIGNATURE = rb"(?s)\A\x7fELF.*\0armcycles_stack_top\0"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +27,7 @@ def main(args: argparse.Namespace) -> int:
     if target.is_elf:
         raise UsageError(f"{args.target} is neither a kernel nor a C file")
     output = args.output or Path(target.name.removesuffix(".c") + ".elf")
-    if output.suffix in (".c", ".h", ".yaml"):
-        raise UsageError(f"{output} is the name of a source file; name the output FILE.elf")
+    require_own(output, _SIGNATURE)
     built = build_target(target, load_core(options.core, options.settings), options)
     write_atomically(output, built.elf.read_bytes())
     if output.is_file():

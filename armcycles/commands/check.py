@@ -10,9 +10,9 @@ from pathlib import Path
 
 from armcycles.catalog import kernel_names
 from armcycles.errors import UsageError
-from armcycles.files import write_atomically
+from armcycles.files import require_own, write_atomically
 from armcycles.gate import report
-from armcycles.gate.baseline import Recipe, Record, read_baseline, write_baseline
+from armcycles.gate.baseline import Recipe, Record, locked, read_baseline, write_baseline
 from armcycles.gate.comparison import (
     CHANGES,
     NOT_COMPARABLE,
@@ -21,6 +21,7 @@ from armcycles.gate.comparison import (
     all_missing,
     compare,
     counterpart,
+    maybe_renamed,
     overall,
 )
 from armcycles.gate.recording import Folder, Job, marked_only, measure, with_functions
@@ -74,11 +75,15 @@ def _percentage(text: str) -> Fraction:
 
 def main(args: argparse.Namespace) -> int:
     folder = Folder(args.baseline)
-    is_new = args.update and args.targets and not (args.baseline.exists() and args.baseline.stat().st_size)
-    records = [] if is_new else read_baseline(args.baseline)
+    records = _records(args)
     recipes = _recipes(args, folder, records)
-    _check_markdown_path(args, [folder.found(recipe.target) for recipe in recipes])
+    _check_markdown_path(args)
     return _update(args, folder, recipes, records) if args.update else _check(args, folder, recipes, records)
+
+
+def _records(args: argparse.Namespace) -> list[Record]:
+    is_new = args.update and args.targets and not (args.baseline.exists() and args.baseline.stat().st_size)
+    return [] if is_new else read_baseline(args.baseline)
 
 
 def _recipes(args: argparse.Namespace, folder: Folder, records: Sequence[Record]) -> list[Recipe]:
@@ -86,7 +91,8 @@ def _recipes(args: argparse.Namespace, folder: Folder, records: Sequence[Record]
     options = run_options(args)
     fields = folder.recipe_fields(options)
     if args.targets:
-        return [Recipe(folder.target(text, args.kernel_folder), **fields) for text in dict.fromkeys(args.targets)]
+        targets = dict.fromkeys(folder.target(text, args.kernel_folder) for text in args.targets)
+        return [Recipe(target, **fields) for target in targets]
     given = {name: fields[name] for name in _RECIPE_OPTIONS if name in args}
     given |= {"build_folder": fields["build_folder"]} if "cflags" in args else {}
     given |= {"kernel_folders": fields["kernel_folders"]} if args.kernel_folder else {}
@@ -95,13 +101,13 @@ def _recipes(args: argparse.Namespace, folder: Folder, records: Sequence[Record]
     return [replace(each.recipe, settings=each.recipe.settings | fields["settings"], **given) for each in records]
 
 
-def _check_markdown_path(args: argparse.Namespace, targets: Sequence[Path]) -> None:
+def _check_markdown_path(args: argparse.Namespace) -> None:
     if args.markdown and args.update:
         raise UsageError("--markdown reports a comparison, and --update makes none: run the check first")
     if args.markdown == _STANDARD_OUTPUT and args.json:
         raise UsageError("--markdown - and --json would both print: give --markdown a file")
-    if args.markdown and args.markdown.resolve() in [path.resolve() for path in (args.baseline, *targets)]:
-        raise UsageError(f"--markdown {args.markdown} would replace an input of the check")
+    if args.markdown not in (None, _STANDARD_OUTPUT):
+        require_own(args.markdown, report.MARKDOWN_SIGNATURE)
 
 
 def _gone(recipe: Recipe, folder: Folder) -> str | None:
@@ -125,11 +131,16 @@ def _update(args: argparse.Namespace, folder: Folder, recipes: Sequence[Recipe],
         return measured if args.no_functions else with_functions(measured, job)
 
     fresh = in_parallel(record, [folder.job(recipe, args.engine) for recipe in recipes], args.jobs, "runs")
-    kept = list(records) if args.targets else []
-    for new in fresh:
-        place = next((index for index, old in enumerate(kept) if old.recipe == new.recipe), len(kept))
-        kept[place : place + 1] = [new]
-    write_baseline(args.baseline, kept)
+    with locked(args.baseline):
+        # Read again: another update may have ended meanwhile. With no target, the runs that were read are replaced.
+        replaced = (
+            [] if args.targets else [old.recipe for old in records if all(old.recipe != new.recipe for new in fresh)]
+        )
+        kept = [old for old in _records(args) if old.recipe not in replaced]
+        for new in fresh:
+            place = next((index for index, old in enumerate(kept) if old.recipe == new.recipe), len(kept))
+            kept[place : place + 1] = [new]
+        write_baseline(args.baseline, kept)
     note(f"wrote {args.baseline}: recorded {len(fresh)} of its {len(kept)} runs")
     if args.json:
         print(json.dumps(report.as_rows([compare(None, new, Fraction(0), ()) for new in fresh]), indent=2))
@@ -155,8 +166,16 @@ def _check(args: argparse.Namespace, folder: Folder, recipes: Sequence[Recipe], 
             return comparison
         return compare(before, with_functions(now, job), args.tolerance, args.allow_change)
 
-    comparisons = in_parallel(judge, work, args.jobs, "runs") + gone
-    unchecked = [each.recipe for each in records if args.targets and all(each is not before for _, before in work)]
+    others = [each for each in records if args.targets and all(each is not before for _, before in work)]
+    targets = {job.recipe.target for job, _ in work}
+    absent = [(each, _gone(each.recipe, folder)) for each in others if each.recipe.target not in targets]
+    gone += [all_missing(each, reason) for each, reason in absent if reason]
+    former_names = dict.fromkeys(each.recipe.target for each, _ in absent)
+    comparisons = [
+        comparison if before else maybe_renamed(comparison, former_names)
+        for (_, before), comparison in zip(work, in_parallel(judge, work, args.jobs, "runs"), strict=True)
+    ] + gone
+    unchecked = [each.recipe for each in others if all(each.recipe is not missing.recipe for missing in gone)]
     names = ", ".join(f"{recipe.target} on {recipe.label}" for recipe in unchecked)
     notes = [f"In the baseline, but not checked: {names}."] if unchecked else []
     render = report.as_markdown if args.markdown == _STANDARD_OUTPUT else report.as_text

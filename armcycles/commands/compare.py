@@ -133,7 +133,7 @@ def _require_supply(core: Core) -> None:
 
 
 def _named(args: argparse.Namespace) -> list[Kernel]:
-    kernels = [find_kernel(name, args.kernel_folder) for name in dict.fromkeys(args.kernels)]
+    kernels = list(dict.fromkeys(find_kernel(name, args.kernel_folder) for name in args.kernels))
     for kernel in kernels:
         purposes = [args.purpose] if args.purpose else PURPOSES
         if kernel.purpose not in purposes:

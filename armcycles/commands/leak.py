@@ -7,14 +7,14 @@ from pathlib import Path
 
 from armcycles.errors import UsageError
 from armcycles.leaks.report import Report
-from armcycles.leaks.search import search
+from armcycles.leaks.search import search, settle_operation
 from armcycles.leaks.variants import DEFAULT_COUNT, Patcher, Variant, kernel_variants
 from armcycles.options import TARGET_HELP, RunOptions, add_run_options, run_options, whole_number
 from armcycles.parallel import add_jobs_option
 from armcycles.profiling.measure import require_builtin, source_folder
 from armcycles.running import Prepared, prepare
 from armcycles.targets import find_target
-from armcycles.terminal import note, printable
+from armcycles.terminal import printable
 
 MAX_SECRETS = 256
 
@@ -38,7 +38,7 @@ def main(args: argparse.Namespace) -> int:
     target = find_target(args.target, options.kernel_folders)
     if target.kernel and args.secret:
         raise UsageError(f"--secret is for ELF and C files: the kernel {target.name} has its own sets of secrets")
-    prepared = prepare(target, options)
+    prepared = settle_operation(prepare(target, options))
     with tempfile.TemporaryDirectory(prefix="armcycles-") as folder:
         variants = _variants(args, prepared, options, Path(folder))
         report = Report(search(prepared, variants, args.jobs), prepared.elf, source_folder(target))
@@ -57,9 +57,4 @@ def _variants(args: argparse.Namespace, prepared: Prepared, options: RunOptions,
     if prepared.kernel:
         return kernel_variants(prepared.kernel, prepared, options, args.secrets)
     patcher, count = Patcher(prepared, folder), args.secrets or DEFAULT_COUNT
-    if args.secret is None:
-        return patcher.by_index(count)
-    variants = patcher.by_variable(args.secret, count)
-    if patcher.is_constant(args.secret):
-        note(f"armcycles: '{args.secret}' is const: where the compiler used its value in advance, a leak is hidden")
-    return variants
+    return patcher.by_index(count) if args.secret is None else patcher.by_variable(args.secret, count)

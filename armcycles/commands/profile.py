@@ -1,25 +1,23 @@
 """`armcycles profile`: where the cycles go."""
 
 import argparse
+import dataclasses
 import json
 import sys
 from pathlib import Path
 from typing import Any
 
-from armcycles.errors import UsageError
-from armcycles.files import write_atomically
+from armcycles.elf.lines import NO_LINE, Line
+from armcycles.errors import RunError
+from armcycles.files import require_own, write_atomically
 from armcycles.options import TARGET_HELP, add_run_options, run_options, whole_number
-from armcycles.profiling.callgrind import to_callgrind
-from armcycles.profiling.code_map import NO_LINE, Line
+from armcycles.profiling import callgrind, flame_graph
 from armcycles.profiling.costs import CAUSES, Cost, Costs, Profile
-from armcycles.profiling.flame_graph import to_flame_graph
 from armcycles.profiling.measure import profile_operations, require_builtin, source_folder
 from armcycles.running import prepare
 from armcycles.sim import WHOLE_PROGRAM
 from armcycles.targets import find_target
 from armcycles.terminal import aligned, note, printable
-
-_INPUT_SUFFIXES = (".c", ".h", ".S", ".yaml", ".elf")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,23 +38,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     require_builtin(args.simulator, "a profile")
-    options = run_options(args, op=args.op or WHOLE_PROGRAM, progress=sys.stderr.isatty())
+    options = run_options(args, progress=sys.stderr.isatty())
     target = find_target(args.target, options.kernel_folders)
-    outputs = [(args.callgrind, to_callgrind), (args.flame_graph, to_flame_graph)]
-    for path, _ in outputs:
-        if path and (path.suffix in _INPUT_SUFFIXES or path.resolve() == Path(args.target).resolve()):
-            raise UsageError(f"{path} is the name of an input; give the profile another")
+    kinds = [
+        (args.callgrind, callgrind.to_callgrind, callgrind.SIGNATURE),
+        (args.flame_graph, flame_graph.to_flame_graph, flame_graph.SIGNATURE),
+    ]
+    outputs = [(path, render) for path, render, signature in kinds if path and require_own(path, signature)]
     prepared = prepare(target, options)
+    prepared = dataclasses.replace(prepared, op=prepared.op or WHOLE_PROGRAM)
     ((operation, profile),) = profile_operations(prepared, source_folder(target)).items()
+    if profile.has_merged_paths and (outputs or args.inclusive):
+        raise RunError(
+            f"the calls of {target.name} take too many paths to keep apart, so only exclusive cycles are known"
+        )
 
     core = " with ".join(filter(None, [prepared.core.name, prepared.core.settings]))
     title = f"{target.name}, {operation}, on {core}"
     for path, render in outputs:
-        if path:
-            write_atomically(path, render(profile, title))
-            note(f"wrote {path}")
+        write_atomically(path, render(profile, title))
+        note(f"wrote {path}")
     _warn_of_gaps(profile, target.name, args.by)
     rows = _function_rows(profile) if args.by == "function" else _line_rows(profile)
+    if profile.has_merged_paths:
+        rows = [row | {key: None for key in row if key.startswith("inclusive_")} for row in rows]
     if args.inclusive:
         rows.sort(key=lambda row: -row["inclusive_cycles"])
     if args.json:
@@ -69,10 +74,10 @@ def main(args: argparse.Namespace) -> int:
 def _warn_of_gaps(profile: Profile, name: str, by: str) -> None:
     if not profile.code.has_symbols:
         note(f"armcycles: {name} has no symbols, so functions go by the address at which they were called")
-    if by == "line" and not profile.code.has_lines:
+    if damage := profile.code.lines.damage:
+        note(f"armcycles: {name} has damaged debug information, so no source lines: {damage}")
+    elif by == "line" and not profile.code.lines:
         note(f"armcycles: {name} has no source lines; compile it with -g, and do not strip it")
-    if profile.has_merged_paths:
-        note("armcycles: calls took too many paths to keep apart, so only the exclusive cycles are exact")
 
 
 def _figures(costs: Costs) -> dict[str, int]:

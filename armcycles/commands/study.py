@@ -14,11 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from armcycles.errors import UsageError
-from armcycles.files import write_atomically
-from armcycles.parallel import add_jobs_option
+from armcycles.files import cache_dir, read_yaml, write_atomically
+from armcycles.parallel import add_jobs_option, processors
 from armcycles.paths import PROFILES, SNAKEFILE
 from armcycles.processes import child
-from armcycles.study import DEFAULT_STUDY, load_study
+from armcycles.results_folder import outdating_on_failure
+from armcycles.schemas import check_format
+from armcycles.study import DEFAULT_STUDY, FORMAT, load_study
 from armcycles.terminal import note
 from armcycles.workflow.layout import Layout
 from armcycles.workflow.plan import make_plan
@@ -39,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, default=Path("results"), help="default: results")
     add_jobs_option(parser)
+    parser.set_defaults(jobs=None)  # a profile may have a number of its own
     parser.add_argument("-n", "--dry-run", action="store_true", help="say what would run, and for how long")
     parser.add_argument("--profile", metavar="NAME|DIR", help="a Snakemake profile, such as the shipped `slurm`")
     parser.add_argument("--snakemake", metavar="'ARGS'", default="", help="more arguments for Snakemake")
@@ -60,9 +63,11 @@ def main(args: argparse.Namespace) -> int:
     study = load_study(args.study, overrides)
     layout = Layout(args.output.absolute())
     # Planned here too, so that a bad study is refused at once and leaves no folder behind.
-    plan = make_plan(study)
+    layout.results.require_free()
+    with outdating_on_failure(None if args.dry_run else layout.folder):
+        plan = make_plan(study)
     if args.dry_run:
-        note(forecast(plan, layout, args.jobs))
+        note(forecast(plan, layout, args.jobs or processors()))
         return 0
     config = layout.state / f"config.{os.getpid()}.json"
     command = _snakemake_command(args, layout, config)
@@ -85,17 +90,32 @@ def _items(text: str) -> list[str]:
 
 
 def _snakemake_command(args: argparse.Namespace, layout: Layout, config: Path) -> list[str | Path]:
+    more_configs, more_words = _split_off_configs(args.snakemake)
     command: list[str | Path] = [sys.executable, "-P", "-m", "snakemake", "--snakefile", SNAKEFILE]
-    command += ["--directory", layout.folder, "--configfile", config, "--workflow-profile", PROFILES / "default"]
+    command += ["--directory", layout.folder, "--configfile", config, *more_configs]
+    command += ["--workflow-profile", PROFILES / "default"]
     if args.profile == "slurm":
         _require_slurm()
     if args.profile:
         shipped = PROFILES / args.profile
         command += ["--profile", shipped if "/" not in args.profile and shipped.is_dir() else args.profile]
+    # On a cluster, --cores bounds the threads of one job, and only --jobs how many there are at once.
+    on_cluster = args.profile or any(word.startswith(("--executor", "-e", "--profile")) for word in more_words)
+    command += ["--jobs", str(args.jobs)] if args.jobs and on_cluster else []
+    return [*command, "--cores", str(args.jobs or processors()), *more_words]
+
+
+def _split_off_configs(text: str) -> tuple[list[Path], list[str]]:
+    """Snakemake heeds only the last --configfile, so the user's files must join ours."""
+    parser = argparse.ArgumentParser(add_help=False, exit_on_error=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", action="extend", type=Path, default=[])
     try:
-        return [*command, "--cores", str(args.jobs), *shlex.split(args.snakemake)]
-    except ValueError as error:
+        known, others = parser.parse_known_args(shlex.split(text))
+    except (ValueError, argparse.ArgumentError) as error:
         raise UsageError(f"--snakemake: {error}") from None
+    for path in known.configfile:
+        check_format(read_yaml(path), str(path), FORMAT)
+    return [path.absolute() for path in known.configfile], others
 
 
 def _require_slurm() -> None:
@@ -106,8 +126,10 @@ def _require_slurm() -> None:
 
 
 def _run_snakemake(command: list[str | Path]) -> int:
+    # Snakemake needs a cache, and ours is the one that is known to be writable.
+    environment = os.environ | {"ARMCYCLES_CACHE": str(cache_dir()), "XDG_CACHE_HOME": str(cache_dir())}
     # In a session of its own, so that it and its jobs get exactly one Ctrl-C, from us, however we were stopped.
-    with child(command, stdin=subprocess.DEVNULL, start_new_session=True) as snakemake:
+    with child(command, stdin=subprocess.DEVNULL, start_new_session=True, env=environment) as snakemake:
         try:
             return snakemake.wait()
         except KeyboardInterrupt:

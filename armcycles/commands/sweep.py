@@ -7,11 +7,11 @@ from typing import Any
 
 from armcycles.cores import DEFAULT_CORE
 from armcycles.errors import RunError, UsageError
-from armcycles.files import write_atomically
 from armcycles.grid import CFLAGS, parse_axes
 from armcycles.options import TARGET_HELP, add_run_options, run_options
 from armcycles.parallel import add_jobs_option
-from armcycles.rows import LEFT_OUT_COLUMNS, csv_text, write_rows
+from armcycles.results_folder import ResultsFolder, outdating_on_failure
+from armcycles.rows import write_results
 from armcycles.schemas import conform
 from armcycles.study import Study
 from armcycles.sweeping import Sweep, caches_vary, distinct_runs, run_sweep
@@ -68,15 +68,15 @@ def main(args: argparse.Namespace) -> int:
     folder = args.output or (None if args.json else DEFAULT_OUTPUT)
     if folder:
         _claim(folder)
-    sweep = run_sweep(runs, run_options(args, settings={}, classify_misses=classify), args.jobs)
-
-    for entry in sweep.left_out[:_FAILURES_SHOWN]:
-        note(f"armcycles: {entry['reason']}")
-    if not sweep.rows:
-        raise RunError("no run of the sweep gave a result")
+    with outdating_on_failure(folder):
+        sweep = run_sweep(runs, run_options(args, settings={}, classify_misses=classify), args.jobs)
+        for entry in sweep.left_out[:_FAILURES_SHOWN]:
+            note(f"armcycles: {entry['reason']}")
+        if not sweep.rows:
+            raise RunError("no run of the sweep gave a result")
     if folder:
-        write_rows(Layout(folder).rows, sweep.rows)
-        write_atomically(Layout(folder).left_out, csv_text(sweep.left_out, LEFT_OUT_COLUMNS))
+        ResultsFolder(folder).set_aside()
+        write_results(ResultsFolder(folder), sweep.rows, sweep.left_out)
     print(json.dumps(sweep.rows, indent=2) if args.json else _tables(sweep, study), flush=True)
     if folder:
         _draw(sweep, study, folder)
@@ -109,6 +109,7 @@ def _claim(folder: Path) -> None:
         raise UsageError(f"{folder} holds a study's results, which the sweep would replace; give -o another folder")
     if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
         raise UsageError(f"-o {folder}: a file is in the way of that folder")
+    ResultsFolder(folder).require_free()
 
 
 def _tables(sweep: Sweep, study: Study) -> str:

@@ -1,7 +1,10 @@
 """The baseline file. configs/schemas/baseline.json says what each key means."""
 
+import contextlib
 import dataclasses
-from collections.abc import Sequence
+import fcntl
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -83,6 +86,20 @@ def _records(document: Any, source: str) -> list[Record]:
         operations = {name: Cycles(**counts) for name, counts in run["operations"].items()}
         records.append(Record(recipe, run["compiler"], values["cores"][run["hardware"]], run["timing"], operations))
     return records
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """One update at a time. The lock is on the folder, since the file itself is replaced."""
+    folder = path.resolve().parent
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def write_baseline(path: Path, records: Sequence[Record]) -> None:

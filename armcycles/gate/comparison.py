@@ -1,17 +1,15 @@
 """Judges a new record against the baseline's."""
 
 import dataclasses
-import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from armcycles.cores import core_from_document
+from armcycles.cores import core_from_document, flattened
 from armcycles.errors import UsageError
 from armcycles.gate.baseline import Cycles, Recipe, Record
 from armcycles.gate.recording import hardware_of, marked_only
-from armcycles.units import format_size
 
 SAME, BETTER, WORSE, NOT_COMPARABLE = "same", "better", "worse", "not comparable"
 NEW, MISSING = "new", "missing"
@@ -92,6 +90,13 @@ def all_missing(before: Record, reason: str) -> Comparison:
     return Comparison(before.recipe, changes, [reason])
 
 
+def maybe_renamed(comparison: Comparison, unchecked: Collection[str]) -> Comparison:
+    """A target that the baseline lacks is only an addition if all that it has are checked too."""
+    reason = f"the baseline lacks it, and has {', '.join(unchecked)} unchecked: if it was renamed, rename it there too"
+    changes = [dataclasses.replace(change, outcome=NOT_COMPARABLE) for change in comparison.changes]
+    return Comparison(comparison.recipe, changes, [reason]) if unchecked else comparison
+
+
 def overall(comparisons: Iterable[Comparison]) -> str:
     """A check that compared nothing must not pass."""
     outcomes = {change.outcome for comparison in comparisons for change in comparison.changes} - {NEW}
@@ -115,7 +120,7 @@ def _differences(before: Record, now: Record) -> Iterator[tuple[str, str]]:
     if not same_simulator or before.timing != now.timing:
         was, is_now = (f"{record.recipe.simulator} ({record.timing})" for record in (before, now))
         yield "simulator", f"the simulator changed from {was} to {is_now}"
-    old, new = dict(_flattened(_with_new_defaults(before))), dict(_flattened(now.hardware))
+    old, new = flattened(_with_new_defaults(before)), flattened(now.hardware)
     settings = [
         f"{path} from {old.get(path, 'null')} to {new.get(path, 'null')}"
         for path in old | new
@@ -132,16 +137,6 @@ def _with_new_defaults(record: Record) -> dict[str, Any]:
         return hardware_of(core_from_document("", record.hardware, ""), record.recipe.simulator)
     except (UsageError, KeyError):
         return record.hardware
-
-
-def _flattened(section: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in section.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        elif key in ("size", "page") and isinstance(value, int):
-            yield f"{prefix}{key}", format_size(value)
-        elif value is not None:
-            yield f"{prefix}{key}", value if isinstance(value, str) else json.dumps(value)
 
 
 def _other_options(before: Recipe, now: Recipe) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """From the command line to recipes, and from a recipe to a record."""
 
-import contextlib
 import functools
 import os
 import re
@@ -9,18 +8,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from armcycles.cores import Core, find_core
+from armcycles.cores import Core, find_core, split_settings
 from armcycles.gate.baseline import Cycles, Recipe, Record
 from armcycles.options import RunOptions
 from armcycles.paths import CORES
 from armcycles.profiling.measure import profile_operations
 from armcycles.running import Prepared, prepare, run_prepared
 from armcycles.sim import WHOLE_PROGRAM
-from armcycles.sim.builtin import engine_version
+from armcycles.sim.builtin import engine_version, settings_read
 from armcycles.targets import find_target, names_a_file
 from armcycles.toolchain import DEFAULT_OPTIMISATION, run_tool, split_flags
 
 _FLAGS_WITH_PATHS = ("-I", "-L", "-i")
+_ABSOLUTE_PATH = re.compile(r"(|-I|-L|-i[a-z]+)(/.*)")
 
 
 @dataclass(frozen=True)
@@ -36,23 +36,41 @@ class Folder:
         self.path = baseline.resolve().parent
 
     def stored(self, path: Path) -> str:
-        """A link to a file stays a link: it may come to point at the next build."""
-        is_folder = path.is_dir()
-        real = path.resolve() if is_folder else path.absolute().parent.resolve() / path.name
-        relative = os.path.relpath(real, self.path)
-        return relative if is_folder or "/" in relative else f"./{relative}"
+        """A link stays a link, since it may come to point at the next build, unless it leads to the baseline itself."""
+        whole = path.absolute()
+        # The system takes `..` from where a link leads, so what comes before one must be resolved too.
+        starts = (
+            each for each in (whole, *whole.parents) if each.name == ".." or self.path.is_relative_to(each.resolve())
+        )
+        start = next(starts)
+        relative = os.path.relpath(start.resolve() / whole.relative_to(start), self.path)
+        return relative if path.is_dir() or "/" in relative else f"./{relative}"
+
+    def portable(self, flags: list[str]) -> list[str]:
+        """With each absolute path into the checkout made relative, or a copy of it would read the first one's files."""
+        here = Path.cwd()
+        roots = (folder for folder in (self.path, *self.path.parents) if (folder / ".git").exists())
+        checkout = next(roots, None) or Path(os.path.commonpath([self.path, here]))
+
+        def portable(word: str) -> str:
+            if not (match := _ABSOLUTE_PATH.fullmatch(word)) or checkout == checkout.parent:
+                return word
+            path = self.found(self.stored(Path(match[2])))
+            return match[1] + os.path.relpath(path, here) if path.is_relative_to(checkout) else word
+
+        return list(map(portable, flags))
 
     def found(self, stored: str) -> Path:
         return Path(os.path.normpath(self.path / stored))
 
     def target(self, text: str, kernel_folders: list[Path]) -> str:
         source = find_target(text, kernel_folders).source
-        return self.stored(source) if isinstance(source, Path) else text
+        return self.stored(source) if isinstance(source, Path) else source.name
 
     def recipe_fields(self, options: RunOptions) -> dict[str, Any]:
         """The fields of a recipe other than its target."""
         core = find_core(options.core)
-        flags = split_flags(options.cflags)
+        flags = self.portable(split_flags(options.cflags))
         has_paths = any(flag.startswith(_FLAGS_WITH_PATHS) for flag in flags)
         return {
             "core": core.stem if core.resolve().parent == CORES else self.stored(core),
@@ -68,7 +86,7 @@ class Folder:
         }
 
     def job(self, recipe: Recipe, engine: str) -> Job:
-        """Builds the ELF. Not for threads: it changes the current folder."""
+        """Builds the ELF."""
         shipped = CORES / f"{recipe.core}.yaml"
         core = self.found(recipe.core) if "/" in recipe.core or not shipped.is_file() else shipped
         options = RunOptions(
@@ -82,16 +100,13 @@ class Folder:
             seed=recipe.seed,
             max_instructions=recipe.max_instructions or None,
             kernel_folders=tuple(map(self.found, recipe.kernel_folders)),
+            build_folder=self.found(recipe.build_folder) if recipe.build_folder else None,
         )
         target = self.found(recipe.target) if names_a_file(recipe.target) else recipe.target
-        with contextlib.chdir(self.found(recipe.build_folder)) if recipe.build_folder else contextlib.nullcontext():
-            prepared = prepare(target, options)
-        return Job(replace(recipe, settings=_settings_of(prepared.core)), prepared)
-
-
-def _settings_of(core: Core) -> dict[str, str]:
-    """As rows spell them, so that 16k and 16384 are one run."""
-    return dict(word.split("=", 1) for word in shlex.split(core.settings))
+        prepared = prepare(target, options)
+        # As rows spell them, so that 16k and 16384 are one run.
+        spelt = replace(recipe, settings=split_settings(prepared.core.settings), op=prepared.op or "")
+        return Job(spelt, prepared)
 
 
 def measure(job: Job) -> Record:
@@ -134,6 +149,6 @@ def marked_only(record: Record) -> Record:
 
 
 def hardware_of(core: Core, simulator: str) -> dict[str, Any]:
-    """The resolved settings, without the pipelines of other simulators."""
-    values = {key: value for key, value in core.values.items() if key not in ("description", "format")}
-    return values | {"pipeline": {simulator: core.values["pipeline"][simulator]}}
+    """The resolved settings, without other simulators' pipelines, and without the parts of ours that are not in use."""
+    pipeline = settings_read(core)["pipeline"] if simulator == "builtin" else core.values["pipeline"][simulator]
+    return core.hardware | {"pipeline": {simulator: pipeline}}

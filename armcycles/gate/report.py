@@ -8,6 +8,7 @@ from armcycles.analysis.render import to_markdown, to_text
 from armcycles.analysis.table import Cell, Column, Table, percent_change
 from armcycles.gate.comparison import BETTER, NEW, NOT_COMPARABLE, Change, Comparison, overall
 
+MARKDOWN_SIGNATURE = rb"\A## Cycles: "
 _FUNCTIONS_SHOWN = 8
 _FIGURES = [
     Column("baseline", "Baseline", "count"),

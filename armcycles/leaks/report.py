@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from armcycles.elf.lines import NO_LINE
 from armcycles.errors import RunError
 from armcycles.leaks.search import KINDS, Difference, Finding
-from armcycles.profiling.code_map import NO_LINE, CodeMap
+from armcycles.profiling.code_map import CodeMap
 from armcycles.terminal import aligned, printable
 from armcycles.toolchain import run_tool
 

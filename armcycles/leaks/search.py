@@ -8,9 +8,9 @@ from typing import Any
 from armcycles.errors import RunError
 from armcycles.leaks.variants import Variant
 from armcycles.parallel import in_parallel
-from armcycles.profiling.measure import ask_about, run_operations
-from armcycles.running import Prepared
-from armcycles.sim import WHOLE_PROGRAM
+from armcycles.running import Prepared, naming_the_run, run_operation
+from armcycles.sim import WHOLE_PROGRAM, Simulation
+from armcycles.sim.builtin import ask_engine, engine_request, simulation_of
 
 KINDS = ("branch", "address", "timing")
 
@@ -50,20 +50,31 @@ class Finding:
         return self.cycles_differ or bool(self.first)
 
 
+def settle_operation(prepared: Prepared) -> Prepared:
+    """Only a run shows whether a name is a mark's. A function may need another build, so this comes before variants."""
+    return run_operation(prepared, _quiet_run)[0] if prepared.to_function else prepared
+
+
+def _quiet_run(prepared: Prepared) -> Simulation:
+    return simulation_of(ask_engine(engine_request(prepared.elf, prepared.core, prepared.options), quiet=True))
+
+
 def search(prepared: Prepared, variants: Sequence[Variant], jobs: int) -> list[Finding]:
     """Every variant is compared with the first."""
-    prepared, reference = run_operations(dataclasses.replace(prepared, elf=variants[0].elf))
+    prepared = dataclasses.replace(prepared, elf=variants[0].elf)
+    request = engine_request(prepared.elf, prepared.core, prepared.options)
+    reference = run_operation(prepared, lambda _: simulation_of(ask_engine(request)))[1].operations
 
     def run_alone(variant: Variant) -> dict[str, Any]:
         try:
-            answer = ask_about(dataclasses.replace(prepared, elf=variant.elf), quiet=True)
+            return run_operation(dataclasses.replace(prepared, elf=variant.elf, op=None), _quiet_run)[1].operations
         except RunError as error:
             raise RunError(f"{error} (with {variant.label})") from None
-        return {operation["name"]: operation for operation in answer["operations"]}
 
     def run_in_step(pair: tuple[str, Variant]) -> dict[str, Difference]:
         operation, variant = pair
-        answer = ask_about(prepared, quiet=True, compare={"elf": str(variant.elf), "operation": operation})
+        with naming_the_run(prepared):
+            answer = ask_engine(request | {"compare": {"elf": str(variant.elf), "operation": operation}}, quiet=True)
         secrets = (variants[0].label, variant.label)
         return {
             kind: Difference(found["index"], found["address"], secrets, tuple(found["values"]), found.get("cause"))
@@ -71,7 +82,7 @@ def search(prepared: Prepared, variants: Sequence[Variant], jobs: int) -> list[F
             if (found := answer[f"first_{kind}"])
         }
 
-    runs = [reference, *in_parallel(run_alone, variants[1:], jobs, "secrets")]
+    runs: list[dict[str, Any]] = [reference, *in_parallel(run_alone, variants[1:], jobs, "secrets")]
     operations = _operations_to_test(prepared, runs)
     pairs = [(operation, variant) for operation in operations for variant in variants[1:]]
     first: dict[str, dict[str, Difference]] = {operation: {} for operation in operations}

@@ -6,6 +6,8 @@ from armcycles import __version__
 from armcycles.profiling.costs import CAUSES, Cost, Profile, Site, total_of
 from armcycles.terminal import printable
 
+SIGNATURE = rb"\A# callgrind format\nversion: 1\ncreator: armcycles "
+
 
 def to_callgrind(profile: Profile, title: str) -> str:
     own: dict[str, dict[int, list[Cost]]] = defaultdict(lambda: defaultdict(list))

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from armcycles.profiling.code_map import CodeMap, Line
+from armcycles.elf.lines import Line
+from armcycles.profiling.code_map import CodeMap, Owner
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -85,13 +86,20 @@ class Profile:
         """The address at which each function starts."""
         self.calls: Counter[tuple[Site, str]] = Counter()
         """By call site and callee."""
+        self._called = {entry for _, entry, _, _ in report["frames"]}
+        self._owner_at = functools.cache(lambda address: code.owner_at(address, self._called))
         self._frames: list[Stack] = []
+        self.roots: Counter[str] = Counter()
+        """How often the core itself entered a function: at reset, or as a handler."""
         for parent, entry, call_site, calls in report["frames"]:
             callers = () if parent is None else self._stack_at(parent, call_site)
             callee = self._site(entry, f"{entry:#010x}")
-            if callers and callers[-1].function == callee.function and self.entries[callee.function] != callee.address:
-                callers = callers[:-1]  # BL as a long jump, or to a label of the same function
-            elif callers:
+            is_entry = code.is_entry(entry) or self.entries[callee.function] == entry
+            if not callers:
+                self.roots[callee.function] += calls
+            elif callers[-1].function == callee.function and not is_entry:
+                callers = callers[:-1]  # BL as a long jump, or to a label or a fragment of the same function
+            else:
                 self.calls[callers[-1], callee.function] += calls
             self._frames.append((*callers, callee))
         self.instructions = [self._sample(*row) for row in report["by_instruction"]]
@@ -117,7 +125,7 @@ class Profile:
         return dict((+cycles).most_common())
 
     def calls_of_functions(self) -> Counter[str]:
-        counts: Counter[str] = Counter()
+        counts = self.roots.copy()
         for (_, callee), count in self.calls.items():
             counts[callee] += count
         return counts
@@ -143,14 +151,19 @@ class Profile:
         return dict(sorted(costs.items(), key=lambda item: (-item[1].exclusive.cycles, -item[1].inclusive.cycles)))
 
     def _site(self, address: int, unnamed: str) -> Site:
-        function = self.code.function_at(address)
-        name = function.name if function else unnamed
-        self.entries.setdefault(name, function.start if function else address)
-        return Site(name, address)
+        return self._site_in(self._owner_at(address) or Owner(unnamed, address), address)
+
+    def _site_in(self, owner: Owner, address: int) -> Site:
+        self.entries.setdefault(owner.name, owner.start)
+        return Site(owner.name, address)
 
     def _stack_at(self, frame: int, address: int) -> Stack:
-        """Control can leave a frame's function with no call or return: by longjmp, or by running on into the next."""
+        """Control can leave a frame's function with no call or return, as by running on into the next."""
         stack = self._frames[frame]
         site = self._site(address, stack[-1].function)
         depths = (depth for depth in reversed(range(len(stack))) if stack[depth].function == site.function)
-        return (*stack[: next(depths, len(stack))], site)
+        stack = (*stack[: next(depths, len(stack))], site)
+        for owner in self.code.inlined_at(address):
+            if owner.name != stack[-1].function:
+                stack = (*stack, self._site_in(owner, address))
+        return stack

@@ -8,6 +8,7 @@ from html import escape
 from armcycles.profiling.costs import CAUSES, Cost, Profile, total_of
 from armcycles.terminal import printable
 
+SIGNATURE = rb"\A<svg [^\n]*>\n<rect [^\n]*/>\n<text [^\n]*: [\d,]+ cycles</text>\n"
 # Lighter shades of Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = dict(zip(CAUSES, ("#f5c45e", "#f4ee8a", "#e0a9c8", "#f09a62", "#a9dcf7", "#62a8dc", "#6cc9ae"), strict=True))
 _WIDTH, _MARGIN, _HEADER, _ROW = 1200, 10, 66, 20

@@ -4,7 +4,7 @@ import fnmatch
 import glob
 import itertools
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,9 +14,11 @@ from armcycles.catalog import kernel_names
 from armcycles.cores import CACHES, Core, load_core, require_effect, with_settings
 from armcycles.errors import UsageError, suggestion
 from armcycles.grid import CFLAGS, Point, check_run_count, expand_grid
+from armcycles.names import as_known
 from armcycles.running import instruction_limit
 from armcycles.study import Study
 from armcycles.targets import Target, find_target
+from armcycles.unread import require_read_axis, require_read_differences
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ def expand(study: Study) -> list[Run]:
     points = _points(study, targets, runs_per_point)
     classify = _classifies_misses(study)
     runs = []
-    for base, point in itertools.product(cores, points):
-        core = with_settings(base, point.settings)
+    grid = [[with_settings(base, point.settings) for point in points] for base in cores]
+    for point, core in (pair for variants in grid for pair in zip(points, variants, strict=True)):
         simulators = list(_simulators(study, core))
         require_effect(core, simulators)
         for simulator, library in itertools.product(simulators, libraries):
@@ -55,13 +57,27 @@ def expand(study: Study) -> list[Run]:
                     runs.append(Run(target, core, simulator, "builtin", "", 0, options))
                 else:
                     runs += [Run(target, core, simulator, library, point.cflags, n, options) for n in target_seeds]
+    _require_read(study, points, grid)
     return runs
+
+
+def _require_read(study: Study, points: list[Point], grid: list[list[Core]]) -> None:
+    """`grid` has each core at each point."""
+    for simulator in dict.fromkeys(name for variants in grid for name in _simulators(study, variants[0])):
+        require_read_differences([variants[0] for variants in grid], simulator)
+        for variants, path in itertools.product(grid, points[0].settings):
+            lines = defaultdict(list)
+            for point, core in zip(points, variants, strict=True):
+                lines[repr([point.cflags, point.settings | {path: None}])].append(core)
+            require_read_axis(path, lines.values(), simulator)
 
 
 def _targets(study: Study) -> list[Target]:
     folders = tuple(map(Path, study["kernel_folders"]))
     entries = dict.fromkeys(name for entry in study["kernels"] for name in _matches(entry, folders))
-    targets = [find_target(entry, folders) for entry in entries]
+    targets = list(
+        {repr(target.source): target for target in (find_target(each, folders) for each in entries)}.values()
+    )
     uses = Counter(target.name for target in targets)
     return [_named_by_folder(target, targets) if uses[target.name] > 1 else target for target in targets]
 
@@ -72,7 +88,7 @@ def _matches(entry: str, folders: tuple[Path, ...]) -> list[str]:
     if Path(entry).is_absolute():
         found = sorted(glob.glob(entry, recursive=True))  # noqa: PTH207 (Path.glob takes no absolute pattern)
     else:
-        found = fnmatch.filter(kernel_names(folders), entry)
+        found = fnmatch.filter(kernel_names(folders), entry) or fnmatch.filter(kernel_names(folders), entry.lower())
     if not found:
         raise UsageError(f"kernels: nothing matches '{entry}'")
     return found
@@ -90,7 +106,7 @@ def _named_by_folder(target: Target, targets: list[Target]) -> Target:
 def _seeds(study: Study, target: Target) -> list[int]:
     chosen = study["seeds"]
     if isinstance(chosen, dict):
-        matching = (seeds for pattern, seeds in chosen.items() if fnmatch.fnmatchcase(target.name, pattern))
+        matching = (seeds for pattern, seeds in chosen.items() if _is_match(target.name, pattern))
         chosen = chosen.get(target.name) or next(matching, 1)
     if target.is_elf:
         return [0]
@@ -100,13 +116,18 @@ def _seeds(study: Study, target: Target) -> list[int]:
     return list(dict.fromkeys(chosen))
 
 
+def _is_match(name: str, pattern: str) -> bool:
+    is_pattern = bool(set("*?[") & set(pattern))
+    return fnmatch.fnmatchcase(name.lower(), pattern.lower()) if is_pattern else as_known(pattern, [name]) == name
+
+
 def _check_seed_patterns(study: Study, targets: list[Target]) -> None:
     """A misspelt name under `seeds` would silently give one seed."""
     if not isinstance(study["seeds"], dict):
         return
     known = kernel_names(tuple(map(Path, study["kernel_folders"]))) + [target.name for target in targets]
     for pattern in study["seeds"]:
-        if not fnmatch.filter(known, pattern):
+        if not any(_is_match(name, pattern) for name in known):
             raise UsageError(f"seeds: no kernel matches '{pattern}'; {suggestion(pattern, known)}")
 
 

@@ -13,7 +13,7 @@ from armcycles.errors import ArmcyclesError, DoesNotFitError, RunError
 from armcycles.files import write_atomically
 from armcycles.options import RunOptions
 from armcycles.processes import stop_with_parent
-from armcycles.rows import LEFT_OUT_COLUMNS, Row, csv_text, write_rows
+from armcycles.rows import LEFT_OUT_COLUMNS, Row, write_results
 from armcycles.running import Prepared, build_target, core_identity, program_identity, run_prepared
 from armcycles.targets import Target, find_target
 from armcycles.workflow.layout import Layout
@@ -64,8 +64,7 @@ def collect(layout: Layout, plan: str, spec: Spec) -> None:
     entries = [*spec["left_out"], *(entry for result in results for entry in result["left_out"])]
     left_out = {tuple(entry[name] for name in LEFT_OUT_COLUMNS): entry for entry in entries}
     _remove_stamps(layout, "collect")
-    write_rows(layout.rows, list(rows.values()))
-    write_atomically(layout.left_out, csv_text(left_out.values(), LEFT_OUT_COLUMNS))
+    write_results(layout.results, list(rows.values()), left_out.values())
     write_atomically(layout.stamp("collect", plan), "")
 
 

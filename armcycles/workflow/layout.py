@@ -3,22 +3,28 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from armcycles.results_folder import LEFT_OUT, REPORT, ROWS, ResultsFolder
+
 
 @dataclass(frozen=True)
 class Layout:
     folder: Path
 
     @property
+    def results(self) -> ResultsFolder:
+        return ResultsFolder(self.folder)
+
+    @property
     def rows(self) -> Path:
-        return self.folder / "rows.csv"
+        return self.folder / ROWS
 
     @property
     def left_out(self) -> Path:
-        return self.folder / "left-out.csv"
+        return self.folder / LEFT_OUT
 
     @property
     def report(self) -> Path:
-        return self.folder / "report.html"
+        return self.folder / REPORT
 
     @property
     def changes(self) -> Path:

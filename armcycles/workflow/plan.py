@@ -21,6 +21,7 @@ from armcycles.analysis.papers import find_paper, load_paper
 from armcycles.cores import CACHES, TLBS
 from armcycles.errors import UsageError
 from armcycles.files import sha256_of
+from armcycles.parallel import processors
 from armcycles.paths import CONFIGS, KERNELS, PACKAGE, SCHEMAS
 from armcycles.running import no_pipeline
 from armcycles.sim import builtin
@@ -130,7 +131,7 @@ def _can_run(plan: Plan, run: Run) -> bool:
 
 
 def _estimates(runs: list[Run], budget_seconds: float) -> list[Estimate]:
-    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+    pool = ThreadPoolExecutor(processors())
     notice = threading.Timer(_SILENT_SECONDS, note, ["Counting each program's instructions, to estimate the time..."])
     notice.start()
     try:

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from armcycles.errors import ArmcyclesError, UsageError
 from armcycles.files import write_atomically
+from armcycles.results_folder import LEFT_OUT, ROWS, outdating_on_failure
 from armcycles.study import DEFAULT_STUDY, load_study
 from armcycles.terminal import complain, note, printable
 from armcycles.units import format_duration
@@ -31,7 +32,7 @@ _ANALYSIS_SECONDS = 10
 class Rules:
     """In Snakemake's config, `study` chooses the study file, and keys other than _OWN_KEYS override that file's."""
 
-    def __init__(self, config: Mapping[str, Any], is_main_process: bool, cores: int | None) -> None:
+    def __init__(self, config: Mapping[str, Any], is_main_process: bool, is_dry_run: bool, cores: int | None) -> None:
         self.layout = Layout(Path(str(config.get("results", "results"))))
         self.job = shlex.join([sys.executable, "-P", "-m", "armcycles.workflow.jobs"])
         self._lock: IO[str] | None = None
@@ -43,7 +44,8 @@ class Rules:
             return
         overrides = {key: value for key, value in config.items() if key not in _OWN_KEYS}
         try:
-            with contextlib.chdir(self._origin):
+            self.layout.results.require_free()  # Snakemake would delete them
+            with outdating_on_failure(None if is_dry_run else self.layout.folder), contextlib.chdir(self._origin):
                 self.plan = make_plan(load_study(str(config.get("study", DEFAULT_STUDY)), overrides))
         except ArmcyclesError as error:
             _stop(error)
@@ -73,6 +75,7 @@ class Rules:
         """Take the results folder, and write down what each job is to do."""
         try:
             self._take_lock()
+            self._set_earlier_results_aside()
             shutil.rmtree(self.layout.failure("").parent, ignore_errors=True)
             write_atomically(self.layout.plan, self.plan.to_json())
             for name, spec in self.plan.builds.items():
@@ -85,7 +88,7 @@ class Rules:
             _stop(error)
 
     def report_success(self) -> None:
-        if self.layout.stamp("analyse", self.plan.name).exists():
+        if self._is_done("analyse"):
             self._show_changes()
             note(f"Done. Open {self.layout.report.resolve()}; rows.csv, tables/ and figures/ are beside it.")
 
@@ -93,10 +96,21 @@ class Rules:
         failures = sorted(self.layout.failure("").parent.glob("*.txt"))
         for message in dict.fromkeys(failure.read_text().rstrip() for failure in failures[:_LISTED]):
             complain(message)
+        self.layout.results.set_aside(keeping=[ROWS, LEFT_OUT] if self._is_done("collect") else [])
+        outdated = self.layout.results.outdated
         note(
-            "armcycles: the study did not finish, so its tables are not up to date. Finished runs are kept for the "
-            f"next try. Logs are in {self.layout.log('').parent.resolve()}"
+            "armcycles: the study did not finish, so it has no tables. Finished runs are kept for the next try. "
+            f"Logs are in {self.layout.log('').parent.resolve()}"
+            + (f", and the earlier results in {outdated.resolve()}" if outdated.exists() else "")
         )
+
+    def _is_done(self, stage: str) -> bool:
+        return self.layout.stamp(stage, self.plan.name).exists()
+
+    def _set_earlier_results_aside(self) -> None:
+        """Now, since a study that is killed cannot do it."""
+        if not self._is_done("collect"):
+            self.layout.results.set_aside()
 
     def _show_changes(self) -> None:
         """The answer to a what-if, where there is one."""

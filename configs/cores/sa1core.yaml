@@ -1,7 +1,8 @@
-# The StrongARM of Quirino, Ribeiro and Moreno (IJCNC 5(2), 2013, Table 1), as SimpleScalar/ARM models it.
+# The StrongARM of Quirino, Ribeiro and Moreno (IJCNC 5(2), 2013, Table 1), as SimpleScalar/ARM models it,
+# but without that simulator's faults: sa1core-simplescalar has those.
 # Table 1 gives no queue sizes, replacement policy or TLB latency: those follow a public copy of sa1core.cfg.
 format: 1
-description: StrongARM as SimpleScalar/ARM models it
+description: StrongARM with SimpleScalar/ARM's pipeline, and none of its faults
 architecture: armv4
 cflags: -mcpu=strongarm110 -marm
 clock_mhz: 206
@@ -26,16 +27,14 @@ pipeline:
     alus: 1
     multipliers: 1
     memory_ports: 1
-    # Oddities of SimpleScalar/ARM that the silicon does not share.
+    # Simplifications of SimpleScalar/ARM that the silicon does not share.
     early_branch: true
     branch_penalty: 3  # cycles; used only when early_branch is false
     failed_condition_uses_r0: true
     store_forwarding: true
     accumulator_is_free: true
     wrong_path_fetch: true
-    stray_accesses: true
-    static_prediction_has_no_target: true
-  simplescalar: *queues
+  simplescalar: *queues  # the real sim-outorder adds its faults
   gem5:  # tuned on microbenchmarks to the pipeline above: see docs/gem5.md
     model: minor
     decode_width: 1

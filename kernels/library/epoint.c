@@ -146,7 +146,7 @@ static int add_or_subtract(epoint *point, epoint *total, bool negated) {
         return MR_OVER;
     }
     struct point term = point_view(point), sum = point_view(total);
-    int kind = negated ? MR_ADD : MR_DOUBLE;
+    int kind = MR_DOUBLE;
     if (point != total) {
         kind = point_add(&sum, &term, negated);
     } else if (negated) {
@@ -155,7 +155,8 @@ static int add_or_subtract(epoint *point, epoint *total, bool negated) {
         point_double(&sum);
     }
     point_store(total, &sum);
-    return kind;
+    bool has_cancelled = point == total || (kind == MR_ADD && !point_at_infinity(point));
+    return has_cancelled && point_at_infinity(total) ? MR_OVER : kind;
 }
 
 int ecurve_add(epoint *point, epoint *total) { return add_or_subtract(point, total, false); }

@@ -57,8 +57,9 @@ static void swap(big x, big y) {
     *y = kept;
 }
 
-/* gcd = x*cofactor mod y, with |cofactor| <= y. The cofactors alternate in sign, so only magnitudes are kept. */
-static void euclid(big x, big y, big cofactor, big gcd) {
+/* gcd = x*cofactor mod y, with |cofactor| <= |y|. The cofactors alternate in sign, so only magnitudes are kept:
+ * returns whether the last is negative, which it may be even as 0. */
+static bool euclid(big x, big y, big cofactor, big gcd) {
     TEMPORARY_BIG(u);
     TEMPORARY_BIG(v);
     TEMPORARY_BIG(u_cofactor);
@@ -83,8 +84,10 @@ static void euclid(big x, big y, big cofactor, big gcd) {
             count++;
         }
     }
-    big_store(cofactor, u_cofactor->w, u_cofactor->len, count % 2 != 0);
+    bool negative = (count % 2 != 0) != (bool)x->negative;
+    copy(u_cofactor, cofactor);
     copy(u, gcd);
+    return negative;
 }
 
 int egcd(big x, big y, big gcd) {
@@ -96,16 +99,13 @@ int egcd(big x, big y, big gcd) {
 int xgcd(big x, big y, big xd, big yd, big gcd) {
     TEMPORARY_BIG(cofactor);
     TEMPORARY_BIG(divisor);
-    euclid(x, y, cofactor, divisor);
-    if (cofactor->negative) {
-        add(cofactor, y, cofactor);
+    if (euclid(x, y, cofactor, divisor)) {
+        subtract(y, cofactor, cofactor);
     }
     if (xd != yd) { /* yd = (gcd - x*xd) / y */
         TEMPORARY_BIG(other);
-        if (y->len != 0) {
-            negify(x, other);
-            mad(other, cofactor, divisor, y, other, other);
-        }
+        negify(x, other);
+        mad(other, cofactor, divisor, y, other, other);
         copy(other, yd);
     }
     copy(cofactor, xd);

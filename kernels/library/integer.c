@@ -63,8 +63,11 @@ void bytes_to_big(int length, const char *bytes, big x) {
 }
 
 int big_to_bytes(int limit, big x, char *bytes, BOOL justify) {
+    if (limit < 0 || (limit == 0 && justify)) {
+        return 0;
+    }
     int needed = (logb2(x) + 7) / 8;
-    if (needed > limit && (justify || limit > 0)) {
+    if (needed > limit && limit > 0) {
         mr_berror(MR_ERR_TOO_BIG);
         return 0;
     }
@@ -133,6 +136,9 @@ void premult(big x, int n, big product) {
 }
 
 void expb2(int bits, big result) {
+    if (bits < 0) {
+        mr_berror(MR_ERR_NEG_POWER);
+    }
     convert(1, result);
     sftbit(result, bits, result);
 }
@@ -186,13 +192,17 @@ static void divide_big(big x, big y, big quotient, big remainder) {
 
 void divide(big x, big y, big quotient) {
     if (x == y) {
-        mr_berror(MR_ERR_BAD_PARAMETERS);
+        mr_berror(y->len == 0 ? MR_ERR_DIV_BY_ZERO : MR_ERR_BAD_PARAMETERS);
         return;
     }
     divide_big(x, y, quotient == y ? NULL : quotient, quotient == x ? NULL : x);
 }
 
 void mad(big x, big y, big z, big w, big quotient, big remainder) {
+    if (remainder == w) {
+        mr_berror(MR_ERR_BAD_PARAMETERS);
+        return;
+    }
     bool has_addend = z != x && z != y;
     bool negative = x->negative != y->negative;
     int product_length = x->len + y->len;

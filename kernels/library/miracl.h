@@ -1,7 +1,8 @@
 /* The built-in big-number library. It has the names and meanings of the part of MIRACL's C API that the kernels call,
  * and none of MIRACL's code, so that one kernel source links against either. It is not constant-time.
  *
- * Unless a declaration says otherwise, a result may be the same variable as an operand. */
+ * What a declaration says holds for both libraries. Unless it says otherwise, an operand may be zero or negative, and a
+ * result may be the same variable as an operand. Outside that, MIRACL gives some wrong answers that we do not copy. */
 #ifndef MIRACL_H
 #define MIRACL_H
 
@@ -77,7 +78,7 @@ int mr_testbit(big x, int bit);
 /* Bytes are highest first. */
 void bytes_to_big(int length, const char *bytes, big x);
 /* Writes the magnitude and returns its length. With `justify`, pads it on the left to `limit` bytes. Without, a limit
- * of 0 means none. */
+ * of 0 means none. A limit that is negative, or 0 with `justify`, writes nothing. */
 int big_to_bytes(int limit, big x, char *bytes, BOOL justify);
 
 void add(big x, big y, big sum);
@@ -86,7 +87,7 @@ void incr(big x, int n, big sum);
 void decr(big x, int n, big difference);
 void multiply(big x, big y, big product);
 void premult(big x, int n, big product);
-/* result = 2^bits */
+/* result = 2^bits. A negative power is an error. */
 void expb2(int bits, big result);
 /* Shifts the magnitude left, or right if `bits` is negative. */
 void sftbit(big x, int bits, big result);
@@ -95,32 +96,33 @@ void sftbit(big x, int bits, big result);
  * quotient is stored. x and y must differ. */
 void divide(big x, big y, big quotient);
 /* Divides x*y + z by w, with room for the double-length product. z is left out if it is x or y. No quotient is stored
- * if `quotient` is w, and no remainder if `remainder` is `quotient`. */
+ * if `quotient` is w, and no remainder if `remainder` is `quotient`. `remainder` and w must differ. */
 void mad(big x, big y, big z, big w, big quotient, big remainder);
 /* Returns the remainder. */
 int subdiv(big x, int n, big quotient);
 int remain(big x, int n);
 BOOL subdivisible(big x, int n);
 
-/* ---- Number theory; operands are not negative ---- */
+/* ---- Number theory ---- */
 
 /* Returns size(gcd). */
 int egcd(big x, big y, big gcd);
-/* Finds gcd = x*xd + y*yd, and returns size(gcd). If xd and yd are one variable, it gets 1/x mod y, from 0 to y - 1;
- * `gcd` may be that variable too. */
+/* Finds gcd = x*xd + y*yd, with xd from 0 to y, for a positive y, and returns size(gcd). If xd and yd are one variable,
+ * it gets 1/x mod y; `gcd` may be that variable too. */
 int xgcd(big x, big y, big xd, big yd, big gcd);
-/* inverse = 1/x mod n. Returns size(gcd(x, n)), which is 1 if there is an inverse. */
+/* inverse = 1/x mod n, for a positive n. Returns size(gcd(x, n)), which is 1 if there is an inverse. */
 int invmodp(big x, big n, big inverse);
-/* Jacobi's symbol (x/n), for odd n. */
+/* Jacobi's symbol (x/n), for an odd n above 1. */
 int jack(big x, big n);
 
 /* These four call prepare_monty, so that a curve must be set up again after them, unless the modulus is its own. */
 
-/* result = x^exponent mod n, for odd n. */
+/* result = x^exponent mod n, for n above 1 and not the variable `result`. A negative exponent is an error. If n divides
+ * x, the exponent must be positive. */
 void powmod(big x, big exponent, big n, big result);
 /* One square root of x modulo an odd prime. Returns FALSE if there is none. */
 BOOL sqroot(big x, big prime, big root);
-/* Trial division, then NTRY rounds of Miller and Rabin's test, or two above 270 bits. */
+/* Trial division, then NTRY rounds of Miller and Rabin's test; above 220 bits, 2 + 10 NTRY / (bits - 210). */
 BOOL isprime(big x);
 /* The first prime above x. */
 BOOL nxprime(big x, big prime);
@@ -135,7 +137,7 @@ void nres_modadd(big x, big y, big sum);
 void nres_modsub(big x, big y, big difference);
 void nres_negate(big x, big result);
 void nres_modmult(big x, big y, big product);
-/* The exponent is a plain number. */
+/* The exponent is a plain number. `result` and x must differ. */
 void nres_powmod(big x, big exponent, big result);
 BOOL nres_sqroot(big x, big root);
 
@@ -160,8 +162,8 @@ void ecurve_init(big a, big b, big p, int coordinates);
 /* A new point, at infinity. */
 epoint *epoint_init(void);
 void epoint_free(epoint *point);
-/* Sets a point, and returns FALSE if it is not on the curve. If x and y are one variable, y is computed, with
- * `low_bit` as its lowest bit. If either is NULL, the point is at infinity. */
+/* Sets a point, and returns FALSE if it is not on the curve: it must then be set again before use. If x and y are one
+ * variable, y is computed, with `low_bit` as its lowest bit. If either is NULL, the point is at infinity. */
 BOOL epoint_set(big x, big y, int low_bit, epoint *point);
 /* Gets the affine coordinates, or x alone if x and y are one variable. Returns the lowest bit of y. */
 int epoint_get(epoint *point, big x, big y);
@@ -176,13 +178,14 @@ BOOL point_at_infinity(epoint *point);
 #define MR_OVER 0
 #define MR_ADD 1
 #define MR_DOUBLE 2
-/* total += point, and total -= point. They return MR_DOUBLE if that took a doubling, else MR_ADD. */
+/* total += point, and total -= point. They return MR_OVER if the points cancel, MR_DOUBLE if they were equal, and
+ * else MR_ADD. */
 int ecurve_add(epoint *point, epoint *total);
 int ecurve_sub(epoint *point, epoint *total);
 void ecurve_double(epoint *point);
-/* result = k*point. Returns the number of additions. */
+/* result = k*point. Returns the number of additions, which depends on the library. */
 int ecurve_mult(big k, epoint *point, epoint *result);
-/* result = k1*point1 + k2*point2 */
+/* result = k1*point1 + k2*point2, for finite points that are neither equal nor opposite. */
 void ecurve_mult2(big k1, epoint *point1, big k2, epoint *point2, epoint *result);
 
 /* ---- The curve y^2 + xy = x^3 + a2 x^2 + a6 over a binary field. Points come from epoint_init. ---- */
@@ -198,7 +201,7 @@ void epoint2_negate(epoint *point);
 /* total += point, and total -= point. MIRACL's also return the line's slope. */
 void ecurve2_add(epoint *point, epoint *total);
 void ecurve2_sub(epoint *point, epoint *total);
-/* A scalar may have one word more than the field. */
+/* A scalar may have one word more than the field. Points are finite, and two are neither equal nor opposite. */
 void ecurve2_mult(big k, epoint *point, epoint *result);
 void ecurve2_mult2(big k1, epoint *point1, big k2, epoint *point2, epoint *result);
 

@@ -71,7 +71,27 @@ void nres_powmod(big x, big exponent, big result) {
     }
 }
 
+/* Montgomery's form needs an odd modulus. */
+static void power_by_division(big x, big exponent, big n, big result) {
+    TEMPORARY_BIG(power);
+    if (exponent->negative) {
+        mr_berror(MR_ERR_NEG_POWER);
+    }
+    convert(1, power);
+    for (int bit = logb2(exponent) - 1; bit >= 0 && !mr_mip->ERNUM; bit--) {
+        mad(power, power, power, n, n, power);
+        if (mr_testbit(exponent, bit)) {
+            mad(power, x, x, n, n, power);
+        }
+    }
+    copy(power, result);
+}
+
 void powmod(big x, big exponent, big n, big result) {
+    if (n->w[0] % 2 == 0) {
+        power_by_division(x, exponent, n, result);
+        return;
+    }
     prepare_monty(n);
     if (can_raise_to(exponent)) {
         RESIDUE(power);

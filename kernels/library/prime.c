@@ -3,9 +3,8 @@
 
 #define TRIAL_LIMIT 1000 /* MIRACL's default, so that both libraries test the same candidates in full */
 
-/* A long random number that passes one round is almost never composite, so MIRACL stops at two, and we do too. */
-#define LONG_BITS 270
-#define LONG_ROUNDS 2
+#define MOST_TRIES 100
+#define LONG_BITS 220
 
 static const uint16_t small_primes[] = {
     2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97, 101, 103, 107,
@@ -70,6 +69,12 @@ static bool passes_round(int base, big odd_part, int twos) {
     return twos > 0;
 }
 
+/* A long random number that passes one round is almost never composite, so it gets fewer: as many as on MIRACL. */
+static int rounds_for(int bits) {
+    int tries = mr_mip->NTRY < MOST_TRIES ? mr_mip->NTRY : MOST_TRIES;
+    return bits > LONG_BITS ? 2 + 10 * tries / (bits - 210) : tries;
+}
+
 BOOL isprime(big x) {
     if (mr_mip->ERNUM || size(x) < 2) {
         return FALSE;
@@ -86,10 +91,10 @@ BOOL isprime(big x) {
     sftbit(x, -twos, odd_part);
     prepare_monty(x);
     bool is_long = logb2(x) > LONG_BITS;
-    int rounds = is_long ? LONG_ROUNDS : mr_mip->NTRY;
+    int rounds = rounds_for(logb2(x));
     for (int round = 0; round < rounds && round < SMALL_PRIME_COUNT; round++) {
-        /* Composites that pass two fixed bases are easy to make. */
-        int base = is_long && round > 0 ? 3 + (int)(x->w[round] >> 2) : small_primes[round];
+        /* Composites that pass a few fixed bases are easy to make. */
+        int base = is_long && round > 0 ? 2 + round + (int)(x->w[round % x->len] >> 2) : small_primes[round];
         if (!passes_round(base, odd_part, twos)) {
             return FALSE;
         }

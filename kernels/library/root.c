@@ -37,7 +37,7 @@ static void root_by_lucas(word *root, const word *a, big quarter) {
         residue_subtract(discriminant->w, trace, two);
         residue_written(discriminant);
         /* R is a square, so a residue has the symbol of the number that it stands for. */
-        if (!residue_is_zero(t) && jack(discriminant, monty.modulus) != 1) {
+        if (!residue_is_zero(t) && jack(discriminant, monty.modulus) == -1) {
             break;
         }
     }
@@ -50,7 +50,11 @@ bool residue_root(word *root, const word *a) {
     TEMPORARY_BIG(exponent);
     RESIDUE(candidate);
     RESIDUE(square);
-    big_store(exponent, a, monty.length, false);
+    residue_to_big(exponent, a);
+    if (size(exponent) == 1 || size(exponent) == 4) { /* of the two roots, the one that MIRACL gives */
+        residue_from_int(root, size(exponent) / 2 + size(exponent) % 2);
+        return true;
+    }
     if (jack(exponent, monty.modulus) != 1) { /* much quicker than finding out by trying */
         bool is_zero = residue_is_zero(a);
         words_clear(root, monty.length);

@@ -1,15 +1,17 @@
-/* The build stage defines the regions CODE and RAM. The heap and the stack share what static data leaves of RAM. */
+/* The build stage defines the regions CODE and RAM, and names the functions for RAM in one of two places.
+ * The heap and the stack share what static data leaves of RAM. */
 ENTRY(_start)
 
 PHDRS {
     code PT_LOAD FLAGS(5);
-    data PT_LOAD FLAGS(6);
+    data PT_LOAD;
 }
 
 SECTIONS {
     .text : {
         KEEP(*(.text._start .text.armcycles_mark))
         *(.text .text.* .glue_7 .glue_7t .v4_bx)
+        $in_code
     } > CODE :code
 
     .ARM.exidx : {
@@ -35,6 +37,10 @@ SECTIONS {
         __fini_array_end = .;
         . += 32; /* a mark that stops the program writes 32 bytes, however short its name */
     } > CODE
+
+    .ramfunc : {
+        $in_ram
+    } > RAM :data
 
     .data : {
         *(.data .data.*)

@@ -1,9 +1,10 @@
-/* What newlib expects of an operating system. A program can write to stdout and stderr; it has no input, no files and
- * no clock. */
+/* What newlib expects of an operating system. A program can write to stdout and stderr; it has no input and no
+ * files. Its clock is the simulated time since it started. */
 #include <errno.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/times.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "runtime.h"
@@ -38,7 +39,31 @@ REPLACEABLE int _kill(UNUSED int process, int signal) { _exit(128 + signal); }
 REPLACEABLE int _open(UNUSED const char *path, UNUSED int flags, ...) { return refuse(ENOENT); }
 REPLACEABLE int _unlink(UNUSED const char *path) { return refuse(ENOENT); }
 REPLACEABLE off_t _lseek(UNUSED int descriptor, UNUSED off_t offset, UNUSED int whence) { return refuse(ESPIPE); }
-REPLACEABLE int _gettimeofday(UNUSED struct timeval *time, UNUSED void *zone) { return refuse(ENOSYS); }
-REPLACEABLE clock_t _times(UNUSED struct tms *times) { return (clock_t)refuse(ENOSYS); }
 REPLACEABLE void _init(void) {}
 REPLACEABLE void _fini(void) {}
+
+REPLACEABLE int _gettimeofday(struct timeval *time, UNUSED void *zone) {
+    struct uptime now;
+    armcycles_read_clock(&now);
+    if (time) {
+        *time = (struct timeval){.tv_sec = now.seconds, .tv_usec = (suseconds_t)(now.nanoseconds / 1000)};
+    }
+    return 0;
+}
+
+REPLACEABLE clock_t _times(struct tms *times) {
+    struct uptime now;
+    armcycles_read_clock(&now);
+    clock_t ticks = now.seconds * CLOCKS_PER_SEC + now.nanoseconds / (1000000000 / CLOCKS_PER_SEC);
+    if (times) {
+        *times = (struct tms){.tms_utime = ticks};
+    }
+    return ticks;
+}
+
+REPLACEABLE int clock_gettime(UNUSED clockid_t clock, struct timespec *time) {
+    struct uptime now;
+    armcycles_read_clock(&now);
+    *time = (struct timespec){.tv_sec = now.seconds, .tv_nsec = (long)now.nanoseconds};
+    return 0;
+}

@@ -9,6 +9,12 @@ int armcycles_main(void);
 
 int armcycles_write(int descriptor, const void *bytes, size_t length);
 
+struct uptime {
+    unsigned seconds, nanoseconds;
+};
+
+void armcycles_read_clock(struct uptime *now);
+
 /* Moves the end of the heap, as sbrk does. Returns (void *)-1 if the heap would meet the stack. */
 void *_sbrk(ptrdiff_t increment);
 

@@ -1,8 +1,10 @@
-/* The entry point, the marks and the two system calls. */
+/* The entry point, the marks and the system calls. */
 #include "assembly.h"
 
 #define SYSTEM_EXIT 1
 #define SYSTEM_WRITE 4
+#define SYSTEM_CLOCK_GETTIME 263
+#define PROCESS_CLOCK 2
 #define NAME_BYTES 32
 
 /* The program moves to a stack of its own, so that argv and the environment cannot move a count. */
@@ -26,6 +28,16 @@ function armcycles_write
 	mov	r7, ip
 	return
 end_function armcycles_write
+
+function armcycles_read_clock
+	mov	ip, r7
+	movs	r1, r0
+	movs	r0, #PROCESS_CLOCK
+	ldr	r7, =SYSTEM_CLOCK_GETTIME
+	svc	0
+	mov	r7, ip
+	return
+end_function armcycles_read_clock
 
 /* Call number armcycles_stop_at prints its name and ends the program. A simulator with no regions patches that word,
  * and subtracts one run from the next. */

@@ -32,6 +32,7 @@ pub struct BoardConfig {
     pub flash: Option<FlashConfig>,
     pub ram: Option<Region>,
     pub second_ram: Option<Region>,
+    pub systick_divider: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -148,6 +149,8 @@ pub struct QueueConfig {
     pub store_forwarding: bool,
     pub accumulator_is_free: bool,
     pub stray_accesses: bool,
+    pub store_backlog: Option<u8>,
+    pub free_memory_without_cache: bool,
     pub wrong_path_fetch: bool,
     pub static_prediction_has_no_target: bool,
 }
@@ -288,6 +291,7 @@ impl QueueConfig {
             ("alus", self.alus, 1),
             ("multipliers", self.multipliers, 1),
             ("memory_ports", self.memory_ports, 1),
+            ("store_backlog", self.store_backlog.unwrap_or(1), 1),
         ];
         counts.iter().try_for_each(|(key, value, lowest)| {
             require_range(&format!("pipeline.builtin.{key}"), *value, *lowest, Self::LONGEST_QUEUE)

@@ -110,7 +110,7 @@ impl Interpreter {
         }
         meter.retire(step);
         if let (true, Operation::SystemCall(immediate)) = (passed, instruction.operation) {
-            process.system_call(immediate)?;
+            process.system_call(immediate, meter.instruments.hierarchy.now)?;
             meter.instruments.hierarchy.mapped = process.memory.mapped();
         } else if passed && architecture.is_microcontroller() {
             let slept = process.serve_debugger(instruction, meter.instruments.hierarchy.now)?;

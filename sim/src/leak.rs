@@ -27,7 +27,7 @@ struct Subject<'a, P: Pipeline> {
 impl<P: Pipeline> Subject<'_, P> {
     /// Runs up to and including the next instruction of the operation. Gives None once the program has exited.
     fn observe(&mut self) -> Result<Option<Observation>, Error> {
-        self.advance().map_err(|fault| self.simulation.explain(&fault))
+        self.advance().map_err(|fault| self.simulation.explain(fault))
     }
 
     fn advance(&mut self) -> Result<Option<Observation>, Fault> {

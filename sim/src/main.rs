@@ -24,8 +24,10 @@ fn main() -> ExitCode {
             reply["timing_model"] = MODEL_VERSION.into();
             (reply, 0)
         }
-        Err(Error::Run(message)) => (json!({"error": message}), 1),
-        Err(Error::Input(message)) => (json!({"error": message}), 2),
+        Err(Error::Run(message)) => (json!({"error": message, "kind": "run"}), 1),
+        Err(Error::InstructionLimit(message)) => (json!({"error": message, "kind": "instruction-limit"}), 1),
+        Err(Error::DoesNotFit(message)) => (json!({"error": message, "kind": "does-not-fit"}), 1),
+        Err(Error::Input(message)) => (json!({"error": message, "kind": "input"}), 2),
     };
     let written = stdout().write_all(format!("{reply}\n").as_bytes());
     ExitCode::from(if written.is_ok() { status } else { 1 })

@@ -50,6 +50,13 @@ impl Memory {
         self.regions.iter().map(|(addresses, _)| addresses.clone()).collect()
     }
 
+    /// The lowest address from which all can be written, up to `end`.
+    pub fn start_of_writable(&self, end: u32) -> u32 {
+        let edges = self.regions.iter().flat_map(|(addresses, _)| [addresses.start, addresses.end]);
+        let follows_gap = |edge: &u32| *edge <= end && self.check(edge.wrapping_sub(1), true).is_err();
+        edges.filter(follows_gap).max().unwrap_or(0)
+    }
+
     #[inline]
     pub fn rights(&self, address: u32) -> Option<Rights> {
         self.regions.iter().find(|(addresses, _)| addresses.contains(&address)).map(|(_, rights)| *rights)

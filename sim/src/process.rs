@@ -1,4 +1,4 @@
-//! A loaded program, and the four system calls that it may make.
+//! A loaded program, and the system calls that it may make.
 
 use std::io::Write;
 use std::rc::Rc;
@@ -15,6 +15,11 @@ const STACK_BYTES: u32 = 8 << 20;
 /// Left zero above the first stack pointer, where it reads as no arguments and no environment.
 const ARGUMENT_BYTES: u32 = 16 << 10;
 const LARGEST_HEAP: u32 = 256 << 20;
+const MOST_OUTPUT: u64 = 16 << 20;
+/// Our runtime counts its heap in the first. It defines the second, and a program with a heap of its own one of the rest.
+const HEAP_PEAK: &str = "armcycles_heap_peak";
+const OUR_STACK: &str = "armcycles_stack_top";
+const ALLOCATORS: [&str; 3] = ["_sbrk", "malloc", "_malloc_r"];
 /// The old ABI adds the number to this and puts it in the instruction.
 const OLD_ABI: u32 = 0x90_0000;
 
@@ -22,8 +27,18 @@ const EXIT: u32 = 1;
 const WRITE: u32 = 4;
 const BRK: u32 = 45;
 const EXIT_GROUP: u32 = 248;
+const CLOCK_GETTIME: u32 = 263;
+
+/// How the size of the heap is known.
+#[derive(Clone, Copy)]
+enum HeapCount {
+    InWord(u32),
+    ByBreak,
+    Unknown,
+}
 
 struct Heap {
+    count: HeapCount,
     region: usize,
     start: u32,
     end: u32,
@@ -38,7 +53,11 @@ pub struct Process {
     pub exited: bool,
     pub bare_metal: BareMetal,
     heap: Heap,
+    first_stack_top: u32,
     output: Box<dyn Write>,
+    printed: u64,
+    /// Another simulator is to run it next, which has no clock and keeps all that is printed.
+    pub is_rehearsal: bool,
 }
 
 impl Process {
@@ -65,17 +84,25 @@ impl Process {
         let top: u32 =
             if program.instruction_set.architecture.is_microcontroller() { 0x4000_0000 } else { 0xc000_0000 };
         match program.vectors {
-            Some(vectors) => {
-                image::map(&program, vectors, &core.board.unwrap_or_default(), &mut memory).map_err(Error::Run)?
-            }
+            Some(vectors) => image::map(&program, vectors, &core.board.unwrap_or_default(), &mut memory)
+                .map_err(Error::DoesNotFit)?,
             None => drop(memory.map(top - STACK_BYTES..top, Rights::DATA)),
         }
         let start =
             program.segments.iter().map(|segment| segment.addresses.end).fold(0, u32::max).next_multiple_of(PAGE);
         let limit = start.saturating_add(LARGEST_HEAP).min(top - STACK_BYTES);
-        let heap = Heap { region: memory.map(start..start, Rights::DATA), start, end: start, peak: start, limit };
-        let cpu = Cpu::new(program.entry, program.vectors.map_or(top - ARGUMENT_BYTES, |vectors| vectors.stack_top));
-        Ok(Self { cpu, bare_metal: BareMetal::new(&program, core), program, memory, exited: false, heap, output })
+        let has = |name: &str| program.symbol(name).is_some();
+        let count = match program.symbol(HEAP_PEAK) {
+            Some(word) => HeapCount::InWord(word.address),
+            None if has(OUR_STACK) && !ALLOCATORS.into_iter().any(has) => HeapCount::ByBreak,
+            None => HeapCount::Unknown,
+        };
+        let heap =
+            Heap { count, region: memory.map(start..start, Rights::DATA), start, end: start, peak: start, limit };
+        let first_stack_top = program.vectors.map_or(top - ARGUMENT_BYTES, |vectors| vectors.stack_top);
+        let (cpu, bare_metal) = (Cpu::new(program.entry, first_stack_top), BareMetal::new(&program, core));
+        let (exited, printed, is_rehearsal) = Default::default();
+        Ok(Self { cpu, bare_metal, program, memory, exited, heap, first_stack_top, output, printed, is_rehearsal })
     }
 
     pub fn decode(&self, at: Location) -> Result<Instruction, Fault> {
@@ -97,12 +124,28 @@ impl Process {
             .all(|byte| self.memory.rights(*byte) == Some(Rights::CODE))
     }
 
-    /// The most that the heap has held: by the break, or by the runtime's own count.
-    pub fn heap_bytes(&self, peak_word: Option<u32>) -> u32 {
-        peak_word.map_or(0, |address| self.memory.read(address, 4)).max(self.heap.peak - self.heap.start)
+    /// The most that the heap has held. A program that keeps one in memory of its own tells nobody.
+    pub fn heap_bytes(&self) -> Option<u32> {
+        match self.heap.count {
+            HeapCount::InWord(address) => Some(self.memory.read(address, 4)),
+            HeapCount::ByBreak => Some(self.heap.peak - self.heap.start),
+            HeapCount::Unknown => None,
+        }
     }
 
-    pub fn system_call(&mut self, immediate: u32) -> Result<(), Fault> {
+    /// Where its size is unknown, the pages that the run touched in it still give a bound: all but the last are full.
+    pub fn least_heap_bytes(&self, pages: impl Iterator<Item = u32>) -> u32 {
+        let in_heap = pages.filter(|page| (self.heap.start..self.heap.limit).contains(&(page * PAGE)));
+        let touched = in_heap.filter(|_| self.program.vectors.is_none()).count() as u32;
+        self.heap_bytes().unwrap_or(touched.saturating_sub(1) * PAGE)
+    }
+
+    /// Our runtime's heap grows towards its stack.
+    pub fn heap_bytes_below_stack(&self) -> u32 {
+        self.heap_bytes().filter(|_| matches!(self.heap.count, HeapCount::InWord(_))).unwrap_or(0)
+    }
+
+    pub fn system_call(&mut self, immediate: u32, now: u64) -> Result<(), Fault> {
         let [first, second, third, ..] = self.cpu.registers;
         let number = match immediate {
             0 => self.cpu.registers[7],
@@ -114,6 +157,7 @@ impl Process {
             WRITE if matches!(first, 1 | 2) => self.cpu.registers[0] = self.write(second, third)?,
             WRITE => return Err(Fault::BadDescriptor(first)),
             BRK => self.cpu.registers[0] = self.set_break(first),
+            CLOCK_GETTIME => self.cpu.registers[0] = self.tell_time(second, now).map(|()| 0)?,
             _ => return Err(Fault::UnknownSystemCall(number)),
         }
         Ok(())
@@ -124,18 +168,43 @@ impl Process {
         (status == 0).then_some(()).ok_or(Fault::Exit(status))
     }
 
+    /// Every clock gives the simulated time since the start.
+    fn tell_time(&mut self, timespec: u32, now: u64) -> Result<(), Fault> {
+        if self.is_rehearsal {
+            return Err(Fault::NoClock);
+        }
+        let seconds = self.bare_metal.seconds_at(now);
+        self.give(timespec, [seconds as u32, (1e9 * seconds.fract()) as u32].map(u32::to_le_bytes).as_flattened())
+    }
+
+    pub fn give(&mut self, address: u32, bytes: &[u8]) -> Result<(), Fault> {
+        if !bytes.is_empty() {
+            self.memory.check_all(address, bytes.len() as u32, true)?;
+            self.memory.slice(address, bytes.len() as u32).copy_from_slice(bytes);
+        }
+        Ok(())
+    }
+
+    /// Neither a closed stream nor the limit may change what the program does, or what it costs.
     pub fn write(&mut self, address: u32, length: u32) -> Result<u32, Fault> {
         if length > 0 {
             self.memory.check_all(address, length, false)?;
-            // A closed stream must not change what the program does, or what it costs.
-            self.output.write_all(self.memory.slice(address, length)).ok();
+        }
+        let Some(room) = MOST_OUTPUT.checked_sub(self.printed) else { return Ok(length) };
+        self.output.write_all(self.memory.slice(address, room.min(length.into()) as u32)).ok();
+        self.printed += u64::from(length);
+        if self.printed > MOST_OUTPUT && self.is_rehearsal {
+            return Err(Fault::TooMuchOutput(MOST_OUTPUT));
+        } else if self.printed > MOST_OUTPUT {
+            writeln!(self.output, "\narmcycles: the program's output is cut at the limit of {} MiB", MOST_OUTPUT >> 20)
+                .ok();
         }
         Ok(length)
     }
 
     /// Semihosting's start and end of the heap, and top and bottom of the stack. A zero leaves one to the program.
     pub fn lend_heap(&mut self) -> [u32; 4] {
-        let (heap, top) = (&self.heap, self.cpu.stack_top);
+        let (heap, top) = (&self.heap, self.first_stack_top);
         if self.program.vectors.is_some() {
             return [0, 0, top, 0];
         }
@@ -146,6 +215,9 @@ impl Process {
     /// Gives the new break, or the old one if it cannot move there.
     fn set_break(&mut self, end: u32) -> u32 {
         let heap = &mut self.heap;
+        if matches!(heap.count, HeapCount::Unknown) {
+            heap.count = HeapCount::ByBreak;
+        }
         if (heap.start..=heap.limit).contains(&end) {
             self.memory.slice(end, heap.end.saturating_sub(end)).fill(0);
             self.memory.grow(heap.region, end.next_multiple_of(PAGE));

@@ -15,7 +15,8 @@ use crate::isa::InstructionSet;
 
 const LARGEST_FILE: u64 = 256 << 20;
 const LARGEST_IMAGE: u64 = 1 << 30;
-const LARGEST_TEXT: u32 = 64 << 20;
+/// Code that lies further than this from other code is in another memory.
+const WIDEST_GAP: u32 = 64 << 20;
 const MOST_SEGMENTS: usize = 64;
 /// Nothing loads above this, so that an address plus a small offset never wraps.
 const HIGHEST_ADDRESS: u64 = 0xffff_0000;
@@ -39,6 +40,13 @@ pub struct Symbol {
     pub address: u32,
     pub size: u32,
     pub is_code: bool,
+    is_variable: bool,
+}
+
+impl Symbol {
+    fn addresses(&self) -> Range<u32> {
+        self.address..self.address.saturating_add(self.size)
+    }
 }
 
 pub struct Program {
@@ -51,11 +59,17 @@ pub struct Program {
     pub vectors: Option<Vectors>,
     /// What a microcontroller reads from its flash.
     pub flash: Range<u32>,
-    /// From the lowest to the highest address of code.
-    text: Range<u32>,
+    /// The variables that have a symbol, and the sections that hold nothing else.
+    pub variables: Vec<Range<u32>>,
+    texts: Vec<Text>,
     /// Sorted by address.
     symbols: Vec<Symbol>,
-    /// The text as ARM and as Thumb instructions.
+}
+
+/// From the lowest to the highest address of code in one memory.
+struct Text {
+    addresses: Range<u32>,
+    /// As ARM and as Thumb instructions.
     decoded: [Vec<OnceCell<Box<[Instruction]>>>; 2],
 }
 
@@ -135,6 +149,23 @@ fn find_code(file: &Elf, segments: &[Segment]) -> Vec<(Range<u32>, bool)> {
     code
 }
 
+fn find_texts(code: &[(Range<u32>, bool)]) -> Vec<Text> {
+    let mut parts: Vec<_> = code.iter().map(|(range, _)| range.start & !3..range.end).collect();
+    parts.sort_by_key(|part| part.start);
+    parts.dedup_by(|next, first| {
+        let is_near = next.start.saturating_sub(first.end) < WIDEST_GAP;
+        first.end = if is_near { first.end.max(next.end) } else { first.end };
+        is_near
+    });
+    let chunks = |addresses: &Range<u32>| vec![OnceCell::new(); addresses.len().div_ceil(2 * CHUNK)];
+    parts.into_iter().map(|addresses| Text { decoded: [(); 2].map(|()| chunks(&addresses)), addresses }).collect()
+}
+
+fn variable_sections(file: &Elf) -> Vec<Range<u32>> {
+    let sections = [".data", ".bss"].into_iter().filter_map(|name| file.section_header_by_name(name).ok()?);
+    sections.map(|section| section.sh_addr as u32..(section.sh_addr + section.sh_size) as u32).collect()
+}
+
 fn first_section(file: &Elf) -> Option<u32> {
     let loaded = file.section_headers()?.iter().filter(|section| section.sh_flags & u64::from(abi::SHF_ALLOC) != 0);
     loaded.map(|section| section.sh_addr as u32).min()
@@ -152,7 +183,8 @@ fn read_symbols(file: &Elf, code: &[(Range<u32>, bool)]) -> Result<Vec<Symbol>, 
                 && entry.st_shndx != abi::SHN_ABS
                 && code.iter().any(|(range, _)| range.contains(&address));
             let name = String::from_utf8_lossy(&name[..name.len().min(256)]).into_owned();
-            symbols.push(Symbol { name, address, size: entry.st_size as u32, is_code });
+            let is_variable = entry.st_symtype() == abi::STT_OBJECT;
+            symbols.push(Symbol { name, address, size: entry.st_size as u32, is_code, is_variable });
         }
     }
     symbols.sort_by_key(|symbol| (symbol.address, symbol.size));
@@ -176,11 +208,12 @@ impl Program {
         let file = Elf::minimal_parse(bytes).map_err(damaged)?;
         let segments = read_segments(&file)?;
         let code = find_code(&file, &segments);
-        let start = code.iter().map(|(range, _)| range.start).min().ok_or("the ELF file holds no code")? & !3;
-        let end = code.iter().map(|(range, _)| range.end).fold(start, u32::max);
-        let text = start..start + (end - start).min(LARGEST_TEXT);
-        let chunks = text.len().div_ceil(2 * CHUNK);
-        let symbols = read_symbols(&file, &code)?;
+        if code.is_empty() {
+            return Err("the ELF file holds no code".into());
+        }
+        let (texts, symbols) = (find_texts(&code), read_symbols(&file, &code)?);
+        let objects = symbols.iter().filter(|symbol| symbol.is_variable).map(Symbol::addresses);
+        let variables = objects.chain(variable_sections(&file)).filter(|variable| !variable.is_empty()).collect();
         let fixed_code: Vec<_> = code.into_iter().filter_map(|(range, fixed)| fixed.then_some(range)).collect();
         let entry = file.ehdr.e_entry as u32;
         let vectors = find_vectors(&segments, first_section(&file), entry)
@@ -193,8 +226,8 @@ impl Program {
             flash: find_flash(&segments, &fixed_code, vectors.is_some()),
             fixed_code,
             segments,
-            text,
-            decoded: [(); 2].map(|()| vec![OnceCell::new(); chunks]),
+            variables,
+            texts,
         })
     }
 
@@ -207,25 +240,32 @@ impl Program {
         let before = &self.symbols[..self.symbols.partition_point(|symbol| symbol.address <= address)];
         let mut code = before.iter().rev().filter(|symbol| symbol.is_code);
         let sized = code.clone().find(|symbol| symbol.size > 0).filter(|symbol| address - symbol.address < symbol.size);
-        sized.or_else(|| code.next().filter(|label| label.size == 0 && self.text.contains(&address)))
+        sized.or_else(|| code.next().filter(|label| label.size == 0 && self.text_holding(address).is_some()))
     }
 
-    /// The addresses at which a symbol begins or ends.
-    pub fn symbol_bounds(&self) -> impl Iterator<Item = u32> + '_ {
-        self.symbols.iter().flat_map(|symbol| [symbol.address, symbol.address.saturating_add(symbol.size)])
+    /// The entries of all the functions of one name, and of their clones.
+    pub fn entries_of(&self, name: &str) -> Vec<u32> {
+        let is_named = |symbol: &&Symbol| symbol.is_code && symbol.name.split('.').next() == Some(name);
+        self.symbols.iter().filter(is_named).map(|symbol| symbol.address).collect()
     }
 
-    pub fn starts_function(&self, address: u32) -> bool {
-        let from = &self.symbols[self.symbols.partition_point(|symbol| symbol.address < address)..];
-        from.iter().take_while(|symbol| symbol.address == address).any(|symbol| symbol.is_code && symbol.size > 0)
+    /// Each word of its text, read as an ARM instruction.
+    pub fn arm_instructions(&self) -> impl Iterator<Item = &Instruction> {
+        let addresses = self.texts.iter().flat_map(|text| text.addresses.clone().step_by(4));
+        addresses.filter_map(|address| self.text_at(Location::aligned(address, false)))
+    }
+
+    fn text_holding(&self, address: u32) -> Option<&Text> {
+        self.texts.iter().find(|text| text.addresses.contains(&address))
     }
 
     /// What the file, not the running program, has at a place in its text: all that fetching ahead may rely on.
     /// It is decoded as if outside any IT block.
     pub fn text_at(&self, at: Location) -> Option<&Instruction> {
-        let halfword = at.address.checked_sub(self.text.start).filter(|_| at.address < self.text.end)? as usize / 2;
+        let text = self.text_holding(at.address)?;
+        let halfword = (at.address - text.addresses.start) as usize / 2;
         let halfwords_apart = if at.thumb { 1 } else { 2 };
-        let chunk = self.decoded[usize::from(at.thumb)][halfword / CHUNK].get_or_init(|| {
+        let chunk = text.decoded[usize::from(at.thumb)][halfword / CHUNK].get_or_init(|| {
             let first = at.address - 2 * (halfword % CHUNK) as u32;
             let places = (0..CHUNK).step_by(halfwords_apart).map(|index| first + 2 * index as u32);
             let decode =

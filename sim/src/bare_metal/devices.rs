@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::config::Core;
 use crate::fault::Fault;
 use crate::isa::Architecture;
 
@@ -16,26 +17,37 @@ const SYST_CSR: u32 = 0xe000_e010;
 const SYST_RVR: u32 = 0xe000_e014;
 const SYST_CVR: u32 = 0xe000_e018;
 const CPUID: u32 = 0xe000_ed00;
+const ICSR: u32 = 0xe000_ed04;
 const VTOR: u32 = 0xe000_ed08;
 const AIRCR: u32 = 0xe000_ed0c;
+const SCR: u32 = 0xe000_ed10;
 const SHPR3: u32 = 0xe000_ed20;
 
 const ENABLE: u32 = 1;
 const TICKINT: u32 = 1 << 1;
 const CORE_CLOCK: u32 = 1 << 2;
 const COUNTFLAG: u32 = 1 << 16;
+const SLEEP_ON_EXIT: u32 = 1 << 1;
+const CLEAR_SYSTICK: u32 = 1 << 25;
+const PEND_SYSTICK: u32 = 1 << 26;
+const PEND_OTHERS: u32 = 1 << 28 | 1 << 31;
 const RESET_REQUEST: u32 = 0x05fa_0004;
 
-/// Registers that hold what is written and change nothing that is modelled, so that they need no warning.
-const SETTINGS: [Range<u32>; 8] = [
+/// Registers that hold what is written, and change no count of a program that takes no exception but SysTick's.
+const SETTINGS: [Range<u32>; 13] = [
+    0xe000_0e00..0xe000_1000, // ITM: enables and lock
     0xe000_1fb0..0xe000_1fb8, // the DWT's lock
+    0xe000_e01c..0xe000_e020, // SysTick's calibration
     0xe000_e100..0xe000_e120, // NVIC: enable
     0xe000_e180..0xe000_e1a0, // NVIC: disable
     0xe000_e280..0xe000_e2a0, // NVIC: clear pending
     0xe000_e400..0xe000_e4f0, // NVIC: priorities
-    0xe000_ed08..0xe000_ed28, // VTOR to SHCSR
+    0xe000_ed08..0xe000_ed40, // VTOR to the faults' status
     0xe000_ed88..0xe000_ed8c, // CPACR
+    0xe000_ed90..0xe000_edbc, // MPU
+    0xe000_edf0..0xe000_edf4, // DHCSR
     0xe000_edfc..0xe000_ee00, // DEMCR
+    0xe000_ef34..0xe000_ef38, // FPCCR
 ];
 
 /// SysTick as it was in the cycle `since`.
@@ -46,6 +58,8 @@ struct SysTick {
     value: u32,
     since: u64,
     pending: bool,
+    /// The core's cycles in one of the reference clock. 1 where there is none.
+    divider: u32,
 }
 
 impl SysTick {
@@ -53,20 +67,30 @@ impl SysTick {
         self.control & ENABLE != 0
     }
 
+    fn cycles_per_step(&self) -> u64 {
+        if self.control & CORE_CLOCK == 0 {
+            self.divider.into()
+        } else {
+            1
+        }
+    }
+
     /// The cycle in which it next counts from 1 to 0.
     fn next_wrap(&self) -> Option<u64> {
         let steps = if self.value == 0 && self.reload > 0 { self.reload + 1 } else { self.value };
-        (self.is_running() && steps > 0).then_some(self.since + u64::from(steps))
+        let step = self.cycles_per_step();
+        (self.is_running() && steps > 0).then(|| (self.since / step + u64::from(steps)) * step)
     }
 
     fn advance(&mut self, now: u64) {
         if let Some(wrap) = self.next_wrap() {
             let period = u64::from(self.reload) + 1;
+            let [now, since, wrap] = [now, self.since, wrap].map(|cycle| cycle / self.cycles_per_step());
             if now >= wrap {
                 self.control |= COUNTFLAG;
                 self.pending |= self.control & TICKINT != 0;
                 self.value = ((period - (now - wrap) % period) % period) as u32;
-            } else if now > self.since {
+            } else if now > since {
                 self.value = (wrap - now) as u32;
             }
         }
@@ -80,19 +104,27 @@ pub struct Devices {
     counter: u32,
     systick: SysTick,
     stored: BTreeMap<u32, u32>,
-    warned: bool,
+    pub active_exception: u8,
 }
 
 impl Devices {
     /// The cycle counter runs from reset, as it does under a debugger.
-    pub fn new(architecture: Architecture, vector_table: u32) -> Self {
+    pub fn new(core: &Core, vector_table: u32) -> Self {
+        let architecture = core.architecture;
         let identity = match architecture {
             Architecture::V6M => 0x410c_c601,
             Architecture::V7M => 0x412f_c231,
             _ => 0x410f_c241,
         };
         let stored = [(DWT_CTRL, ENABLE), (VTOR, vector_table), (CPUID, identity)].into();
-        Self { architecture, counter: 0, systick: SysTick::default(), stored, warned: false }
+        let divider = core.board.and_then(|board| board.systick_divider).unwrap_or(1).max(1);
+        Self {
+            architecture,
+            counter: 0,
+            systick: SysTick { divider, ..SysTick::default() },
+            stored,
+            active_exception: 0,
+        }
     }
 
     fn stored(&self, register: u32) -> u32 {
@@ -116,22 +148,17 @@ impl Devices {
         }
     }
 
-    /// Refuses an address that is no register of the core, and warns once of one that only holds what was written.
-    pub fn check(&mut self, address: u32) -> Result<(), Fault> {
+    /// Refuses an address that is no modelled register of the core.
+    pub fn check(&self, address: u32) -> Result<(), Fault> {
         let register = address & !3;
         if !CORE_REGISTERS.contains(&address) {
             return Err(Fault::Peripheral(address));
         } else if register == DWT_CYCCNT && self.architecture == Architecture::V6M {
             return Err(Fault::NoCycleCounter(address));
         }
-        let known = [DWT_CTRL, DWT_CYCCNT, SYST_CSR, SYST_RVR, SYST_CVR, CPUID].contains(&register)
+        let known = [DWT_CTRL, DWT_CYCCNT, SYST_CSR, SYST_RVR, SYST_CVR, CPUID, ICSR].contains(&register)
             || SETTINGS.iter().any(|registers| registers.contains(&register));
-        if !known && !std::mem::replace(&mut self.warned, true) {
-            eprintln!(
-                "armcycles: the core's register at {address:#010x} is not modelled: it only holds what is written"
-            );
-        }
-        Ok(())
+        known.then_some(()).ok_or(Fault::UnmodelledRegister(address))
     }
 
     /// Changes nothing that the program can see.
@@ -142,6 +169,7 @@ impl Devices {
             SYST_CSR => self.systick.control,
             SYST_RVR => self.systick.reload,
             SYST_CVR => self.systick.value,
+            ICSR => u32::from(self.active_exception) | if self.systick.pending { PEND_SYSTICK } else { 0 },
             register => self.stored(register),
         };
         word >> (8 * (address % 4)) & u32::MAX >> (32 - 8 * bytes)
@@ -168,11 +196,17 @@ impl Devices {
             DWT_CYCCNT => self.counter = self.counter_at(word, now),
             // With no reference clock, the choice of the core's clock is fixed.
             SYST_CSR => {
-                self.systick.control = self.systick.control & COUNTFLAG | word & (ENABLE | TICKINT) | CORE_CLOCK
+                let clock = if self.systick.divider == 1 { CORE_CLOCK } else { word & CORE_CLOCK };
+                self.systick.control = self.systick.control & COUNTFLAG | word & (ENABLE | TICKINT) | clock
             }
             SYST_RVR => self.systick.reload = word & 0x00ff_ffff,
             SYST_CVR => (self.systick.value, self.systick.control) = (0, self.systick.control & !COUNTFLAG),
             AIRCR if word & 0xffff_0004 == RESET_REQUEST => return Err(Fault::Reset),
+            ICSR if word & PEND_OTHERS != 0 => return Err(Fault::UnmodelledRegister(address)),
+            ICSR => {
+                self.systick.pending = (self.systick.pending || word & PEND_SYSTICK != 0) && word & CLEAR_SYSTICK == 0
+            }
+            SCR if word & SLEEP_ON_EXIT != 0 => return Err(Fault::UnmodelledRegister(address)),
             CPUID => {}
             _ => drop(self.stored.insert(register, word)),
         }
@@ -193,7 +227,7 @@ impl Devices {
         }
     }
 
-    pub fn acknowledge_interrupt(&mut self) {
-        self.systick.pending = false;
+    pub fn acknowledge_interrupt(&mut self, exception: u8) {
+        (self.systick.pending, self.active_exception) = (false, exception);
     }
 }

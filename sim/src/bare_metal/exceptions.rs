@@ -58,7 +58,7 @@ impl Process {
         (cpu.system.exception, cpu.system.exclusive) = (SYSTICK, false);
         cpu.at = Location::from_pointer(self.memory.read(vector, 4));
         self.bare_metal.interrupted_floats = (cpu.float_registers, cpu.float_status);
-        self.bare_metal.devices.acknowledge_interrupt();
+        self.bare_metal.devices.acknowledge_interrupt(SYSTICK);
         Ok(())
     }
 
@@ -78,6 +78,7 @@ impl Process {
         cpu.adjust_stack(frame.wrapping_add(FRAME_BYTES + if status & FRAME_IS_PADDED == 0 { 0 } else { 4 }));
         (cpu.system.exception, cpu.system.exclusive, cpu.system.faultmask) = (0, false, false);
         (cpu.float_registers, cpu.float_status) = self.bare_metal.interrupted_floats;
+        self.bare_metal.devices.active_exception = 0;
         Ok(())
     }
 }

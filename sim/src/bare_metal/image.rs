@@ -63,8 +63,17 @@ fn addresses(region: Region) -> Range<u32> {
 }
 
 fn check_fit(program: &Program, vectors: Vectors, board: &BoardConfig) -> Result<(), String> {
-    let (Some(flash), Some(ram)) = (board.flash, board.ram) else { return Ok(()) };
-    let named = [("flash", Some(flash.region)), ("RAM", Some(ram)), ("RAM", board.second_ram)];
+    // What the board does not describe is as large as the architecture allows.
+    let whole = |addresses: Range<u32>| Region { origin: addresses.start, size: addresses.len() as u32 };
+    let (flash, ram) = (board.flash.map(|flash| flash.region), board.ram);
+    let flash = flash.map(|flash| if ram.is_some() { flash } else { Region { origin: program.flash.start, ..flash } });
+    let named = [
+        ("RAM", ram),
+        ("RAM", board.second_ram),
+        ("flash", flash),
+        ("flash", flash.is_none().then(|| whole(0..RAM.start))),
+        ("RAM", ram.is_none().then(|| whole(0..u32::MAX))),
+    ];
     let memories = named.into_iter().filter_map(|(name, region)| Some((name, addresses(region?))));
     let parts = program.segments.iter().flat_map(|segment| [segment.addresses.clone(), segment.stored_at()]);
     for part in parts.chain(std::iter::once(vectors.stack_top - 4..vectors.stack_top)).filter(|part| !part.is_empty()) {

@@ -29,13 +29,17 @@ pub struct BareMetal {
 impl BareMetal {
     pub fn new(program: &Program, core: &Core) -> Self {
         let table = program.vectors.map_or(0, |vectors| vectors.address);
-        let devices = Devices::new(program.instruction_set.architecture, table);
+        let devices = Devices::new(core, table);
         Self {
             devices,
             interrupted_floats: Default::default(),
             features_read: 0,
             cycles_per_second: core.clock_mhz * 1e6,
         }
+    }
+
+    pub fn seconds_at(&self, cycle: u64) -> f64 {
+        cycle as f64 / self.cycles_per_second
     }
 }
 

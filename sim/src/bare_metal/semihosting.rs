@@ -43,14 +43,6 @@ impl Process {
         self.memory.check_all(address, 4, false).map(|()| self.memory.read(address, 4))
     }
 
-    fn give(&mut self, address: u32, bytes: &[u8]) -> Result<(), Fault> {
-        if !bytes.is_empty() {
-            self.memory.check_all(address, bytes.len() as u32, true)?;
-            self.memory.slice(address, bytes.len() as u32).copy_from_slice(bytes);
-        }
-        Ok(())
-    }
-
     fn text_length(&self, start: u32) -> Result<u32, Fault> {
         let mut end = start;
         while self.memory.check(end, false).map(|()| self.memory.read(end, 1))? != 0 {
@@ -104,8 +96,8 @@ impl Process {
             CLOSE | FLEN => 0,
             READC | TMPNAM | REMOVE | RENAME | SYSTEM => FAILED,
             ISERROR => self.argument(0)? >> 31,
-            CLOCK => (100.0 * now as f64 / self.bare_metal.cycles_per_second) as u32,
-            TIME => (now as f64 / self.bare_metal.cycles_per_second) as u32,
+            CLOCK => (100.0 * self.bare_metal.seconds_at(now)) as u32,
+            TIME => self.bare_metal.seconds_at(now) as u32,
             TICKFREQ => self.bare_metal.cycles_per_second as u32,
             ERRNO => NO_SUCH_FILE,
             GET_CMDLINE => {

@@ -1,11 +1,10 @@
 //! The registers and flags of a running program.
 
+use std::ops::Range;
+
 use super::ieee::Status;
 use super::instruction::{Condition, Instruction, Location, Operation, SP};
 use super::system::SystemRegisters;
-
-/// A stack pointer further than this below the top is on another stack.
-const LARGEST_STACK: u32 = 16 << 20;
 
 /// Translated code reads and writes the fields by offset.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,9 +17,11 @@ pub struct Cpu {
     pub carry: bool,
     pub overflow: bool,
     pub at: Location,
-    pub stack_top: u32,
     /// The lowest stack pointer since the last cut.
     pub stack_low: u32,
+    /// A move of the stack pointer to anywhere else may be a switch of stacks or a longjmp, and sets `stack_jumped`.
+    pub plain_stack_moves: Range<u32>,
+    pub stack_jumped: bool,
     /// The Q flag.
     pub saturated: bool,
     /// The four GE flags, each as a byte of ones or zeros.
@@ -32,8 +33,8 @@ pub struct Cpu {
 
 impl Cpu {
     pub fn new(entry: Location, stack_pointer: u32) -> Self {
-        let mut cpu = Self { at: entry, ..Self::default() };
-        cpu.move_stack(stack_pointer);
+        let mut cpu = Self { at: entry, stack_low: stack_pointer, ..Self::default() };
+        cpu.adjust_stack(stack_pointer);
         cpu
     }
 
@@ -43,11 +44,17 @@ impl Cpu {
 
     /// Sets the stack pointer to a value that may lie on another stack.
     pub fn move_stack(&mut self, pointer: u32) {
-        if pointer > self.stack_top || self.stack_top - pointer > LARGEST_STACK {
-            self.stack_top = pointer;
-            self.stack_low = pointer;
+        if self.plain_stack_moves.contains(&pointer) {
+            self.adjust_stack(pointer);
+        } else {
+            self.jump_stack(pointer);
         }
-        self.adjust_stack(pointer);
+    }
+
+    /// Leaves it to the machine to find out which stack the pointer is on.
+    pub fn jump_stack(&mut self, pointer: u32) {
+        self.stack_jumped |= pointer != self.stack_pointer();
+        self.registers[usize::from(SP)] = pointer;
     }
 
     /// Sets the stack pointer to a value on the same stack.

@@ -117,7 +117,7 @@ impl Cpu {
             self.system.on_process_stack = process;
             let leaving = self.stack_pointer();
             let entering = std::mem::replace(&mut self.system.parked_stack, leaving);
-            self.move_stack(entering);
+            self.jump_stack(entering);
         }
     }
 

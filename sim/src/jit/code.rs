@@ -55,6 +55,10 @@ impl Code {
         Ok(Self { traces, bytes, used: gate.len(), gate_exit, gate_end: gate.len(), entries, exits, jumps })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub fn is_full(&self) -> bool {
         self.used + RESERVE_BYTES > CODE_BYTES || self.entries.len() >= MOST_PLACES
     }

@@ -43,7 +43,7 @@ impl<P: Pipeline> Jit<P> {
     }
 
     pub fn stop_at(&mut self, address: u32, meter: &mut Meter<P>) {
-        if self.stops.insert(address) {
+        if self.stops.insert(address) && !self.code.is_empty() {
             self.forget(meter);
         }
     }

@@ -7,7 +7,7 @@ use serde_json::{json, Value};
 
 /// Calls deeper than this count towards their caller.
 const DEEPEST_STACK: usize = 1 << 20;
-/// How many calls one return may unwind, after a longjmp.
+/// How many calls one return may unwind: assembly code may call without meaning to return.
 const LONGEST_UNWIND: usize = 64;
 /// Recursion through many call sites has a path for each order of them. Past so many frames, they are merged.
 const MOST_RECURSIVE_FRAMES: usize = 4096;
@@ -23,6 +23,7 @@ struct Frame {
 
 struct Call {
     caller: usize,
+    call_site: u32,
     returns_to: u32,
 }
 
@@ -40,6 +41,8 @@ pub struct CallTree {
     /// By operation and frame.
     calls: FxHashMap<(Option<usize>, usize), u64>,
     stack: Vec<Call>,
+    /// The frame and stack that each running handler has interrupted.
+    interrupted: Vec<(usize, Vec<Call>)>,
     pub frame: usize,
 }
 
@@ -63,14 +66,27 @@ impl CallTree {
 
     pub fn call(&mut self, operation: Option<usize>, entry: u32, call_site: u32, returns_to: u32) {
         if self.stack.len() < DEEPEST_STACK {
-            self.stack.push(Call { caller: self.frame, returns_to });
+            self.stack.push(Call { caller: self.frame, call_site, returns_to });
             self.tail_call(operation, entry, call_site);
         }
     }
 
     /// It ends with the call that it continues, so the stack does not grow.
     pub fn tail_call(&mut self, operation: Option<usize>, entry: u32, call_site: u32) {
-        let frame = Frame { parent: Some(self.frame), entry, call_site };
+        self.enter(operation, Frame { parent: Some(self.frame), entry, call_site });
+    }
+
+    /// A handler has a tree of its own.
+    pub fn interrupt(&mut self, operation: Option<usize>, handler: u32) {
+        self.interrupted.push((self.frame, std::mem::take(&mut self.stack)));
+        self.enter(operation, Frame { parent: None, entry: handler, call_site: handler });
+    }
+
+    pub fn resume(&mut self) {
+        (self.frame, self.stack) = self.interrupted.pop().unwrap_or_default();
+    }
+
+    fn enter(&mut self, operation: Option<usize>, frame: Frame) {
         self.frame = self.numbers.get(&frame).copied().unwrap_or_else(|| {
             let number = self.stand_in(frame).unwrap_or_else(|| self.add(frame));
             self.numbers.insert(frame, number);
@@ -82,11 +98,19 @@ impl CallTree {
     /// Gives whether a call was waiting for that address.
     pub fn return_to(&mut self, target: u32) -> bool {
         let unwound = self.stack.iter().rev().take(LONGEST_UNWIND).position(|call| call.returns_to == target);
-        let Some(unwound) = unwound else { return false };
-        let depth = self.stack.len() - 1 - unwound;
+        unwound.map(|unwound| self.end_calls_from(self.stack.len() - 1 - unwound)).is_some()
+    }
+
+    /// Ends the latest call that was made from such a site, and all since.
+    pub fn unwind_to(&mut self, is_site: impl Fn(u32) -> bool) {
+        if let Some(depth) = self.stack.iter().rposition(|call| is_site(call.call_site)) {
+            self.end_calls_from(depth);
+        }
+    }
+
+    fn end_calls_from(&mut self, depth: usize) {
         self.frame = self.stack[depth].caller;
         self.stack.truncate(depth);
-        true
     }
 
     fn add(&mut self, frame: Frame) -> usize {

@@ -48,15 +48,22 @@ impl Ledger {
 
     #[inline]
     pub fn count_instruction(&mut self, place: Place) {
+        let number = self.turn_to(place);
+        self.accounts[number].counts[0] += 1;
+    }
+
+    /// Makes it the latest place, which the next cycles are charged to, and gives its account.
+    #[inline]
+    pub fn turn_to(&mut self, place: Place) -> usize {
         let previous = self.recent[usize::from(self.latest)];
         let mut number = self.accounts[previous].successor;
         if self.accounts[number].place != place {
             number = self.number_of(place);
             self.accounts[previous].successor = number;
         }
-        self.accounts[number].counts[0] += 1;
         self.latest = self.latest.wrapping_add(1);
         self.recent[usize::from(self.latest)] = number;
+        number
     }
 
     #[inline]

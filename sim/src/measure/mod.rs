@@ -1,10 +1,13 @@
 //! Counting: what a run did, cut into operations.
 
 mod call_tree;
+pub mod calls;
 pub mod counts;
 pub mod event;
 pub mod footprint;
 mod ledger;
+pub mod marks;
 pub mod meter;
 pub mod operations;
 pub mod profile;
+pub mod stack;

@@ -14,8 +14,9 @@ const MOST_OPERATIONS: usize = 1000;
 pub struct Reading<'a> {
     pub counts: Counts,
     pub footprint: &'a Footprint,
-    pub stack_bytes: u32,
-    pub heap_bytes: u32,
+    /// None where it cannot be known.
+    pub stack_bytes: Option<u32>,
+    pub heap_bytes: Option<u32>,
 }
 
 #[derive(Default)]
@@ -24,8 +25,8 @@ struct Totals {
     counts: Counts,
     pages: FxHashSet<u32>,
     instructions: FxHashSet<(u32, u8)>,
-    stack_bytes: u32,
-    heap_bytes: u32,
+    stack_bytes: Option<u32>,
+    heap_bytes: Option<u32>,
 }
 
 impl Totals {
@@ -41,18 +42,18 @@ impl Totals {
         self.counts = reading.counts.iter().enumerate().map(grown).collect();
         self.pages.extend(&reading.footprint.pages);
         self.instructions.extend(&reading.footprint.instructions);
-        self.stack_bytes = self.stack_bytes.max(reading.stack_bytes);
+        self.stack_bytes = reading.stack_bytes.and(self.stack_bytes.max(reading.stack_bytes));
         self.heap_bytes = reading.heap_bytes;
     }
 
     fn report(&self) -> Map<String, Value> {
         let sizes = [
-            ("pages", self.pages.len() as u64),
-            ("stack_bytes", self.stack_bytes.into()),
-            ("heap_bytes", self.heap_bytes.into()),
-            ("code_bytes", self.instructions.iter().map(|(_, size)| u64::from(*size)).sum()),
+            ("pages", Some(self.pages.len() as u64)),
+            ("stack_bytes", self.stack_bytes.map(u64::from)),
+            ("heap_bytes", self.heap_bytes.map(u64::from)),
+            ("code_bytes", Some(self.instructions.iter().map(|(_, size)| u64::from(*size)).sum())),
         ];
-        let counters = self.counts.iter().copied().chain(sizes.map(|(name, size)| (name, Some(size))));
+        let counters = self.counts.iter().copied().chain(sizes);
         counters
             .map(|(name, value)| (name.into(), value.into()))
             .chain([("name".into(), self.name.clone().into())])
@@ -74,14 +75,14 @@ impl Default for Operations {
 }
 
 impl Operations {
-    /// Ends the current operation and starts `next`. The whole run has its own row, so its name starts nothing.
+    /// Ends the current operation and starts `next`, unless that is empty.
     pub fn cut(&mut self, reading: &Reading, next: &str) -> Result<(), Fault> {
         let before = self.whole_run.counts.clone();
         self.whole_run.add(reading, &before);
         if let Some(index) = self.current.take() {
             self.named[index].add(reading, &before);
         }
-        if !next.is_empty() && next != WHOLE_RUN {
+        if !next.is_empty() {
             let index = self.named.iter().position(|totals| totals.name == next).unwrap_or(self.named.len());
             if index == MOST_OPERATIONS {
                 return Err(Fault::TooManyOperations(MOST_OPERATIONS));
@@ -91,6 +92,11 @@ impl Operations {
             self.current = Some(index);
         }
         Ok(())
+    }
+
+    /// Those of the whole run.
+    pub fn pages(&self) -> impl Iterator<Item = u32> + '_ {
+        self.whole_run.pages.iter().copied()
     }
 
     pub fn current_name(&self) -> Option<&str> {

@@ -1,23 +1,23 @@
 //! Cycles by instruction, cause and call path.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::call_tree::CallTree;
 use super::event::{Event, Flow};
 use super::ledger::{Ledger, Place};
-use crate::program::Program;
+use crate::request::Layout;
 
 /// Each cycle is in both ledgers. One for every instruction on every path would be the size of their product.
 pub struct Profile {
-    program: Rc<Program>,
+    /// Where functions begin, in order.
+    starts: Vec<u32>,
     tree: CallTree,
     by_instruction: Ledger,
     /// Its addresses are the starts of pieces: control can pass from one function to another within a frame.
     by_path: Ledger,
-    /// Where symbols begin or end, in order. A piece lies between two of them, and so in one function.
+    /// Where names begin or end, in order. A piece lies between two of them, and so in one function.
     cuts: Vec<u32>,
     /// The piece, address and flow of the latest instruction. Only the next one shows where a branch went.
     piece: Range<u32>,
@@ -29,13 +29,13 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn new(program: Rc<Program>) -> Self {
-        let address = program.entry.address;
+    pub fn new(address: u32, Layout { mut starts, mut cuts }: Layout) -> Self {
         let place = Place { operation: None, frame: 0, address };
-        let mut cuts: Vec<u32> = program.symbol_bounds().chain([0]).collect();
+        cuts.push(0);
         cuts.sort_unstable();
+        starts.sort_unstable();
         Self {
-            program,
+            starts,
             tree: CallTree::new(address),
             by_instruction: Ledger::new(place),
             by_path: Ledger::new(place),
@@ -59,9 +59,23 @@ impl Profile {
         }
     }
 
-    /// Says where the latest instruction led. The next one does so too, unless an interrupt comes between them.
+    /// A handler is no callee of what it interrupts, at `left`. The cycles of its entry are its own.
+    pub fn enter_handler(&mut self, left: u32, handler: u32) {
+        self.arrive_at(left);
+        self.tree.interrupt(self.operation, handler);
+        let [by_instruction, by_path] = self.places(handler);
+        self.by_instruction.turn_to(by_instruction);
+        self.by_path.turn_to(by_path);
+    }
+
+    pub fn leave_handler(&mut self) {
+        self.flow = Flow::Straight;
+        self.tree.resume();
+    }
+
+    /// Says where the latest instruction led.
     #[inline]
-    pub fn arrive_at(&mut self, address: u32) {
+    fn arrive_at(&mut self, address: u32) {
         match std::mem::replace(&mut self.flow, Flow::Straight) {
             Flow::Straight => {}
             Flow::SetsLink(value) => self.link = value,
@@ -73,13 +87,23 @@ impl Profile {
     fn observe(&mut self, address: u32, flow: Flow) {
         self.arrive_at(address);
         (self.address, self.flow) = (address, flow);
+        let [by_instruction, by_path] = self.places(address);
+        self.by_instruction.count_instruction(by_instruction);
+        self.by_path.count_instruction(by_path);
+    }
+
+    /// An instruction's place in each ledger.
+    #[inline]
+    fn places(&mut self, address: u32) -> [Place; 2] {
         if !self.piece.contains(&address) {
             let after = self.cuts.partition_point(|cut| *cut <= address);
             self.piece = self.cuts[after - 1]..self.cuts.get(after).copied().unwrap_or(u32::MAX);
         }
         let operation = self.operation;
-        self.by_instruction.count_instruction(Place { operation, frame: self.tree.representative(), address });
-        self.by_path.count_instruction(Place { operation, frame: self.tree.frame, address: self.piece.start });
+        [
+            Place { operation, frame: self.tree.representative(), address },
+            Place { operation, frame: self.tree.frame, address: self.piece.start },
+        ]
     }
 
     fn follow(&mut self, branch: Flow, target: u32) {
@@ -92,10 +116,15 @@ impl Profile {
         if let Some(returns_to) = returns_to {
             return self.tree.call(self.operation, target, self.address, returns_to);
         }
-        let returned = may_return && self.tree.return_to(target);
-        let is_local = self.piece.start < target && target < self.piece.end || target == self.tree.current_entry();
-        if !returned && !is_local && self.program.starts_function(target) {
+        if may_return && self.tree.return_to(target) || target == self.tree.current_entry() {
+            return;
+        }
+        let function_of = |address: u32| self.starts.partition_point(|start| *start <= address);
+        if self.starts.binary_search(&target).is_ok() {
             self.tree.tail_call(self.operation, target, self.address);
+        } else if may_return && function_of(target) != function_of(self.address) {
+            // As longjmp does, and the throw of an exception.
+            self.tree.unwind_to(|call_site| function_of(call_site) == function_of(target));
         }
     }
 

@@ -92,6 +92,12 @@ impl Cache {
         line.arrives <= now + self.hit_latency && (line.dirty || !write)
     }
 
+    /// Whether the line is there, or on its way.
+    #[inline]
+    pub fn holds(&self, address: u32) -> bool {
+        self.tags.find(address >> self.line_bits).is_some()
+    }
+
     /// The first thing that a lookup reads.
     #[inline]
     pub fn hint(&self, address: u32) -> u16 {

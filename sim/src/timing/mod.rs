@@ -2,10 +2,12 @@
 //! caches, TLBs, memory and the predictor stand behind that interface and are written once.
 
 pub mod access;
+mod behind;
 pub mod cache;
 pub mod classify;
 pub mod cortex_m;
 pub mod hierarchy;
+pub mod port;
 pub mod predictor;
 pub mod queue;
 pub mod random;
@@ -22,7 +24,7 @@ use shape::Shape;
 use stray::Stray;
 
 /// Goes up by one whenever any count changes for some program and core, and only then.
-pub const MODEL_VERSION: u32 = 1;
+pub const MODEL_VERSION: u32 = 2;
 
 /// Names a data access by how many came after it: 0 is the last access of the latest instruction.
 pub type Age = u8;

@@ -55,8 +55,9 @@ impl<D: Drain> Backing for Buffered<'_, D> {
 }
 
 impl WriteBuffer {
-    pub fn new(capacity: usize, line_bits: u32) -> Self {
-        Self { capacity, entries: VecDeque::new(), half_line_bits: line_bits - 1, dirty_halves: FxHashSet::default() }
+    pub fn new(capacity: usize, cache: Option<&Cache>) -> Self {
+        let half_line_bits = cache.map_or(ENTRY_BYTES.ilog2(), |cache| cache.line_bits() - 1);
+        Self { capacity, entries: VecDeque::new(), half_line_bits, dirty_halves: FxHashSet::default() }
     }
 
     pub fn half_line_bits(&self) -> u32 {
@@ -79,7 +80,7 @@ impl WriteBuffer {
     }
 
     /// Gives the cycles spent waiting for room.
-    fn store(&mut self, address: u32, now: u64, drain: &mut impl Drain) -> u64 {
+    pub fn store(&mut self, address: u32, now: u64, drain: &mut impl Drain) -> u64 {
         let word = 1 << (address % ENTRY_BYTES / 4);
         // The oldest entry is on the bus already, so only one behind it can still grow.
         let has_older = self.entries.iter().rev().nth(1).is_some_and(|older| older.ends > now);

@@ -7,7 +7,8 @@ use crate::measure::meter::Instruments;
 use crate::memory::{Memory, PAGE};
 use crate::timing::access::Access;
 use crate::timing::cache::Cache;
-use crate::timing::hierarchy::{Hierarchy, Port};
+use crate::timing::hierarchy::Hierarchy;
+use crate::timing::port::Port;
 
 /// Rights may change within a larger block, which could then never be quiet.
 const LARGEST_BLOCK_BITS: u32 = 6;

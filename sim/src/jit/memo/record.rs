@@ -57,7 +57,8 @@ impl<S> Recorder<'_, S> {
         self.misses = self.misses.saturating_add(missed.into());
         match question {
             Question::Fetch(address) => {
-                self.fetched_block = (!missed).then_some(address >> hierarchy.code.block_bits());
+                let hit = !missed && !hierarchy.code.is_uncached;
+                self.fetched_block = hit.then_some(address >> hierarchy.code.block_bits());
             }
             Question::SameAddress { first, second, ignored_bits } => {
                 self.comparisons.push(Comparison { first, second, ignored_bits, same: answer == 1 });

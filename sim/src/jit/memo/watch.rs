@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::quiet::Quiet;
 use super::shortcuts::Shortcuts;
 use crate::timing::cache::Cache;
-use crate::timing::hierarchy::{Hierarchy, Port};
+use crate::timing::hierarchy::Hierarchy;
+use crate::timing::port::Port;
 
 /// A shortcut that is armed again and again is listed again and again, so the lists start afresh at this size.
 const MOST_LISTED: usize = 1 << 19;

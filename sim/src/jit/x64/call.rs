@@ -9,6 +9,8 @@ use super::Translator;
 use crate::fault::Fault;
 use crate::isa::cpu::Cpu;
 use crate::isa::execute::{execute, Bus};
+use crate::isa::instruction::SP;
+use crate::isa::usage::bit;
 use crate::isa::Architecture;
 use crate::jit::trace::Site;
 
@@ -30,13 +32,26 @@ extern "sysv64" fn execute_or_fail(cpu: &mut Cpu, site: &Site, architecture: Arc
     execute(architecture, &site.instruction, cpu, &mut NoMemory).is_err().into()
 }
 
+/// A stack pointer that jumps is the interpreter's to set.
+extern "sysv64" fn move_stack_or_fail(cpu: &mut Cpu, site: &Site, architecture: Architecture) -> u32 {
+    let (registers, flags) = (cpu.registers, cpu.flags());
+    let failed = execute_or_fail(cpu, site, architecture);
+    if !std::mem::take(&mut cpu.stack_jumped) {
+        return failed;
+    }
+    cpu.registers = registers;
+    cpu.set_flags(flags);
+    1
+}
+
 extern "sysv64" fn classify(cpu: &mut Cpu, site: &Site, _: Architecture) -> u32 {
     site.shape.map_or(0, |shape| shape.classify(cpu)).into()
 }
 
 impl Translator<'_> {
     pub fn call_execute(&mut self) {
-        self.call(execute_or_fail);
+        let moves_stack = self.site().instruction.usage().writes & bit(SP) != 0;
+        self.call(if moves_stack { move_stack_or_fail } else { execute_or_fail });
         asm!(self.code; test eax, eax);
         self.detour_if(Test::NOT_ZERO, Detour::Interpret);
         self.known.aligned &= !self.site().instruction.usage().writes;

@@ -1,4 +1,4 @@
-//! The pipeline of SimpleScalar/ARM's sim-outorder with in-order issue, which `sa1core` stands for.
+//! The pipeline of SimpleScalar/ARM's sim-outorder with in-order issue, which `sa1core` is built on.
 //!
 //! Each cycle commits, completes, issues, dispatches and fetches, in that order. A step runs cycles until its
 //! instruction has been dispatched, and stops there, in the middle of a cycle.
@@ -24,6 +24,7 @@ pub struct QueuePipeline {
     config: QueueConfig,
     predictor: PredictorKind,
     fetch_latency: u64,
+    store_latency: u64,
     program: Rc<Program>,
 }
 
@@ -48,7 +49,8 @@ pub struct QueueState {
 impl QueuePipeline {
     pub fn new(core: &Core, config: QueueConfig, program: Rc<Program>) -> Self {
         let predictor = core.predictor.map_or(PredictorKind::NotTaken, |predictor| predictor.kind);
-        Self { config, predictor, fetch_latency: core.il1.map_or(1, |cache| cache.latency.into()), program }
+        let [fetch_latency, store_latency] = [core.il1, core.dl1].map(|l1| l1.map_or(1, |cache| cache.latency.into()));
+        Self { config, predictor, fetch_latency, store_latency, program }
     }
 
     fn branch_stall(&self) -> u64 {
@@ -131,7 +133,7 @@ impl<H: Hardware> Stepper<'_, H> {
 
     fn begin_cycle(&mut self) {
         let (config, window) = (&self.model.config, &mut self.state.window);
-        let committed = window.commit(config, self.model.predictor == PredictorKind::Bimodal, self.hardware);
+        let committed = window.commit(self.model, self.hardware);
         let (completed, recovered) = window.complete();
         window.release_loads(self.hardware);
         self.active = window.issue(config, self.hardware) || committed || completed;

@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::micro::{Micro, Resources, Unit};
-use crate::config::QueueConfig;
+use super::QueuePipeline;
+use crate::config::{PredictorKind, QueueConfig};
 use crate::timing::{Age, Cause, Delay, Hardware, Question};
 
 /// A set of entries, by their distance from the oldest.
@@ -39,7 +40,7 @@ struct Entry {
     access: Option<Age>,
     resolution: Option<Resolution>,
     instructions_ago: u8,
-    /// What a load that takes more than a cycle is waiting for.
+    /// What an access that takes more than a cycle is waiting for.
     late: Option<Cause>,
 }
 
@@ -136,7 +137,8 @@ impl Window {
     }
 
     /// Gives whether anything changed.
-    pub fn commit(&mut self, config: &QueueConfig, trains: bool, hardware: &mut impl Hardware) -> bool {
+    pub fn commit(&mut self, model: &QueuePipeline, hardware: &mut impl Hardware) -> bool {
+        let (config, trains) = (&model.config, model.predictor == PredictorKind::Bimodal);
         let mut free_ports = config.memory_ports - self.busy_ports;
         let mut count = 0;
         while let Some(entry) = self.entries.get(count).filter(|entry| entry.stage == Stage::Done) {
@@ -150,7 +152,13 @@ impl Window {
                     break;
                 }
                 free_ports -= 1;
-                hardware.ask(Question::Store(access));
+                let wait = Delay::from(hardware.ask(Question::Store(access))).cycles - model.store_latency;
+                if wait > 0 {
+                    // It has reached dl1, and holds up all that follows until the backlog has room for it.
+                    (self.entries[count].access, self.entries[count].late) = (None, Some(Cause::Dl1));
+                    self.execute(count, wait);
+                    break;
+                }
             }
             if let Some(Resolution { address, taken, mispredicted, .. }) = entry.resolution {
                 if trains {
@@ -287,6 +295,10 @@ impl Window {
             }
             _ => 1,
         };
+        self.execute(index, cycles);
+    }
+
+    fn execute(&mut self, index: usize, cycles: u64) {
         self.entries[index].stage = Stage::Executing;
         let place = self.executing.partition_point(|(left, _)| *left < cycles);
         self.executing.insert(place, (cycles, index as u8));
