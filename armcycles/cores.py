@@ -118,7 +118,7 @@ def split_settings(text: str) -> dict[str, str]:
 
 def flattened(section: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     """Each setting that is not null, by its path, as a message shows it."""
-    settings = {}
+    settings: dict[str, str] = {}
     for key, value in section.items():
         if isinstance(value, dict):
             settings |= flattened(value, f"{prefix}{key}.")

@@ -42,7 +42,8 @@ def find_function(elf: Elf, name: str, program: str, rebuild: Rebuild | None) ->
 def _is_whole(functions: Functions, name: str) -> bool:
     named = functions.named(name)
     has_fragments = any(body.is_fragment for function in named for body in function.bodies)
-    is_inlined = any(each.inlined for each in functions.definitions if each.name == name)
+    definitions = [each for each in functions.definitions if each.name == name]
+    is_inlined = any(each.inlined for each in list(filter(_is_users, definitions)) or definitions)
     return bool(named) and not has_fragments and not is_inlined
 
 

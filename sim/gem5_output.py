@@ -19,7 +19,7 @@ _FATAL = re.compile(r"\b(?:fatal|panic): .*")
 _PYTHON_ERROR = re.compile(r"^\w*Error: .*", re.MULTILINE)
 _SKIPPED_WORK = re.compile(r"warn: (ignoring syscall.*|instruction '.*' unimplemented)")
 _MISSING_PART = re.compile(r"module 'm5\.(?:objects|params)' has no attribute '(\w+)'")
-_UNCHECKED_CALL = "deff"
+_UNCHECKED_CALL = "unknown instruction (inst 0x0000deff)"  # as gem5_guard.py leaves it
 _COMMITTED = "system.cpu.commitStats0"
 _PREDICTOR = "system.cpu.branchPred"
 _DIRECT_BRANCHES = ("CallDirect", "DirectCond", "DirectUncond")
@@ -48,7 +48,7 @@ def check_log(log: str) -> None:
         raise SimulatorError(f"it has no {missing[1]}: it must be version {_KNOWN}, with the ARM instruction set")
     if error := _PYTHON_ERROR.search(log):
         raise SimulatorError(f"it refused our config script with '{error[0]}'")
-    if _UNCHECKED_CALL in log.lower():
+    if _UNCHECKED_CALL in log:
         raise SimulatorError("it met a Thumb SVC, and the code before it does not show a system call that we allow")
     if fatal := _FATAL.search(log):
         raise SimulatorError(f"it stopped with '{fatal[0]}'")

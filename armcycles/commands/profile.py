@@ -74,6 +74,8 @@ def main(args: argparse.Namespace) -> int:
 def _warn_of_gaps(profile: Profile, name: str, by: str) -> None:
     if not profile.code.has_symbols:
         note(f"armcycles: {name} has no symbols, so functions go by the address at which they were called")
+    if profile.has_merged_paths:
+        note("armcycles: calls took too many paths to keep apart, so the inclusive cycles are left empty")
     if damage := profile.code.lines.damage:
         note(f"armcycles: {name} has damaged debug information, so no source lines: {damage}")
     elif by == "line" and not profile.code.lines:

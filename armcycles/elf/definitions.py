@@ -23,6 +23,8 @@ class Definition:
     name: str
     unit: str
     """The source file that was compiled."""
+    place: tuple[int | None, ...]
+    """Its line and column, which are the same in each file that has it from a header."""
     starts: list[int] = field(default_factory=list)
     inlined: list[Span] = field(default_factory=list)
     is_discarded: bool = False
@@ -84,7 +86,8 @@ class _Reader:
         if entry.offset not in self.definitions:
             name = next((name for key in _NAMES for each in chain if (name := _value(each, key))), b"")
             unit = _value(entry.cu.get_top_DIE(), "DW_AT_name") or b""
-            self.definitions[entry.offset] = Definition(name.decode(errors="replace"), unit.decode(errors="replace"))
+            place = tuple(_value(entry, f"DW_AT_decl_{part}") for part in ("line", "column"))
+            self.definitions[entry.offset] = Definition(name.decode(errors="replace"), unit.decode(errors="replace"), place)
         return self.definitions[entry.offset]
 
     def _spans(self, entry: Any) -> Iterator[Span]:

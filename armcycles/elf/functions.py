@@ -86,12 +86,10 @@ class Functions:
         return self._by_name.get(name, [])
 
     def inlined_copies(self, function: Function) -> list[Span]:
-        """A file that has no code of its own for a name has inlined the one function that does, if there is one."""
-        definitions = list(function.definitions)
-        for name in function.names:
-            if self.named(name) == [function]:
-                definitions += self.only_inlined(name)
-        return [span for definition in definitions for span in definition.inlined]
+        """Those in its own file, and in files that have it from the same header and no code of their own for it."""
+        places = {each.place for each in function.definitions}
+        others = [each for name in function.names for each in self.only_inlined(name) if each.place in places]
+        return [span for definition in (*function.definitions, *others) for span in definition.inlined]
 
     def only_inlined(self, name: str) -> list[Definition]:
         return self._only_inlined.get(name, [])

@@ -100,7 +100,8 @@ impl fmt::Display for Fault {
             Self::InlinedCopyRan(name, address) => write!(
                 out,
                 "{name} was inlined at {address:#010x}, and ran there with no call to measure. \
-                 Build it with __attribute__((noipa)), or measure its caller"
+                 Build it with __attribute__((noipa)), or measure its caller; if that is another function of the name, \
+                 add #1 to it"
             ),
             Self::CalledOnTwoStacks(name) => write!(out, "{name} was called on one stack while under way on another"),
             Self::MiraclError => write!(out, "a MIRACL error ended the program; its output says which"),

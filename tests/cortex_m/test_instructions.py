@@ -81,7 +81,7 @@ def test_the_jit_counts_as_the_interpreter_does_on_random_boards(tmp_path, seed)
     instruction_set = ["armv6-m", "armv7-m", "armv7e-m", "fpu"][seed % 4]
     core = TARGETS[instruction_set][1]
     elf = assemble(core, random_program(seed, instruction_set, groups=12, rounds=100), tmp_path)
-    whole = ask_both(elf, core=core, settings=random_flash(seed), profile=seed % 3 == 0).whole
+    whole = ask_both(elf, core=core, settings=random_flash(seed), profile=None if seed % 3 else {}).whole
     assert whole["cycles"] > whole["instructions"] > 10_000
 
 

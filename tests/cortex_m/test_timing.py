@@ -223,8 +223,10 @@ def test_the_sa110(cost, code, r2, cycles):
 
 def on_sa110(code, folder, **settings):
     text = f"ldr r4, ={DATA}; {code}; {EXIT}; .data; .space 1 << 16"
-    settings = {"il1": None, "itlb": None, "dtlb": None} | settings
-    return ask_both(assemble("sa110", text, folder), core="sa110", settings=settings).whole
+    # One line holds all the code, so the only fetch that waits is the first, which is taken off here.
+    settings = {"il1": {"size": 1024, "ways": 1, "line": 1024}, "itlb": None, "dtlb": None} | settings
+    whole = ask_both(assemble("sa110", text, folder), core="sa110", settings=settings).whole
+    return whole | {"cycles": whole["cycles"] - (24 + 255 * 4 - 1)}
 
 
 def test_the_sa110_fills_a_line_of_eight_words_on_a_read_and_none_on_a_write(tmp_path):

@@ -91,7 +91,7 @@ def test_a_missing_operation_is_not_comparable_and_a_new_one_is_reported(armcycl
 def test_a_check_that_compares_nothing_does_not_pass(armcycles, recorded):
     shutil.copy("src/my.c", "other.c")
     out = armcycles(*CHECK, "other.c", code=4).out
-    assert "Nothing was compared" in out
+    assert "the baseline lacks it" in out
     assert "not checked: src/my.c" in out
     armcycles(*CHECK, "other.c", "src/my.c")
 
@@ -190,7 +190,7 @@ def test_a_damaged_baseline_is_named_and_kept(armcycles, recorded, pattern, repl
 
 def test_failures_lose_no_file(armcycles, recorded):
     before = BASELINE.read_bytes()
-    assert "would replace an input" in armcycles(*CHECK, "--markdown", BASELINE, code=2).err
+    assert "did not write it" in armcycles(*CHECK, "--markdown", BASELINE, code=2).err
     Path("src/my.c").write_text("int main(void) { return 1 }\n")
     assert "my.c:1" in armcycles(*CHECK, "--update", code=1).err
     Path("src/my.c").write_text("int main(void) { return 1; }\n")

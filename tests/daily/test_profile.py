@@ -153,16 +153,18 @@ def test_recursion_through_many_sites_stays_bounded_and_says_so(armcycles, assem
     result = armcycles("profile", assemble(f"function main\nmov r0, #5\nb tree\nend main\n{tree}"), "--json")
     functions = by_function(result)
     assert functions["tree"]["calls"] == sum(8**depth for depth in range(6))
-    assert functions["tree"]["inclusive_cycles"] == functions["tree"]["cycles"]
+    assert functions["tree"]["inclusive_cycles"] is None and functions["tree"]["cycles"] > 0
     assert "too many paths" in result.err
 
 
-def test_countless_call_paths_stay_bounded_and_say_so(armcycles, assemble):
+def test_countless_call_paths_stay_bounded_and_say_so(armcycles, assemble, tmp_path):
     body = "function f{0}\npush {{lr}}\nbl f{1}\nbl f{1}\npop {{pc}}\nend f{0}\n"
     levels = "".join(body.format(level, level + 1) for level in range(16))
     result = armcycles("profile", assemble(f"main: b f0\n{levels}function f16\nmov pc, lr\nend f16"), "--json")
     assert by_function(result)["f16"]["instructions"] == by_function(result)["f16"]["calls"] == 2**16
     assert "too many paths" in result.err
+    assert "too many paths" in armcycles("profile", "program.elf", "--flame-graph", "f.svg", code=1).err
+    assert not (tmp_path / "f.svg").exists()
 
 
 def test_lines_of_discarded_code_do_not_cover_real_code_at_address_zero(armcycles):

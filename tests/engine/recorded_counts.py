@@ -12,6 +12,7 @@ from armcycles.sim import Options, simplescalar
 from tests.engine.random_programs import random_program, random_settings
 from tests.engine.support import assemble
 
+CORE = "sa1core-simplescalar"
 PROGRAMS = Path(__file__).parent / "programs"
 COUNTS = PROGRAMS / "sim-outorder.csv"
 WRITTEN = ("product", "sieve", "skips")
@@ -34,7 +35,7 @@ def record():
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for program, seed in cases:
-            elf, core = assemble(source_of(program), Path(folder)), load_core("sa1core", settings_of(seed))
+            elf, core = assemble(source_of(program), Path(folder)), load_core(CORE, settings_of(seed))
             counts = simplescalar.simulate(elf, core, Options()).operations["program"]
             del counts["pages"]  # it counts those that it allocated
             rows.append({"program": program, "settings_seed": seed, **counts})

@@ -1,10 +1,10 @@
-"""`sa1core` counts what the real sim-outorder counts."""
+"""`sa1core-simplescalar` counts what the real sim-outorder counts."""
 
 import csv
 
 import pytest
 
-from tests.engine.recorded_counts import COUNTS, settings_of, source_of
+from tests.engine.recorded_counts import CORE, COUNTS, settings_of, source_of
 from tests.engine.support import ask, far_apart
 
 
@@ -19,7 +19,7 @@ def counts_of(row):
 
 @pytest.mark.parametrize("row", read_rows(COUNTS), ids=lambda row: f"{row['program']}-{row['settings_seed']}")
 def test_our_own_programs(assemble, row):
-    ours = ask(assemble(source_of(row["program"])), settings=settings_of(row["settings_seed"])).whole
+    ours = ask(assemble(source_of(row["program"])), core=CORE, settings=settings_of(row["settings_seed"])).whole
     # With random replacement, one access out of turn changes every later victim. Here that shows in a counter.
     drifts = {"dl1_writebacks"} if row["program"] == "random-13" else set()
     assert set(far_apart(ours, counts_of(row))) <= drifts
@@ -27,7 +27,7 @@ def test_our_own_programs(assemble, row):
 
 def test_the_comparison_notices_a_missing_oddity(assemble):
     row = next(row for row in read_rows(COUNTS) if row["program"] == "skips")
-    ours = ask(assemble(source_of("skips")), settings={"pipeline.builtin.stray_accesses": False}).whole
+    ours = ask(assemble(source_of("skips")), core=CORE, settings={"pipeline.builtin.stray_accesses": False}).whole
     assert {"cycles", "dl1_misses"} <= set(far_apart(ours, counts_of(row)))
 
 
@@ -36,5 +36,5 @@ def test_the_public_reference_programs(shared):
     assert rows
     for row in rows:
         settings = dict(word.split("=") for word in row["settings"].split())
-        ours = ask(shared / "reference" / "elf" / f"{row['program']}.elf", settings=settings).whole
+        ours = ask(shared / "reference" / "elf" / f"{row['program']}.elf", core=CORE, settings=settings).whole
         assert far_apart(ours, counts_of(row)) == {}, (row["program"], row["settings"])

@@ -1,5 +1,6 @@
 """The JIT gives every counter as the interpreter does."""
 
+import dataclasses
 import platform
 import random
 
@@ -8,6 +9,8 @@ import pytest
 from armcycles.build import build_kernel
 from armcycles.catalog import find_kernel
 from armcycles.cores import load_core
+from armcycles.elf.file import Elf
+from armcycles.measurable import find_function
 from tests.engine.random_programs import random_program, random_settings
 from tests.engine.support import EXIT, ask, ask_both
 
@@ -18,6 +21,7 @@ def random_queues(seed):
     sizes = {"window": [2, 4, 16], "load_store_queue": [2, 8], "alus": [1, 2], "memory_ports": [1, 2]}
     oddities = ["early_branch", "failed_condition_uses_r0", "store_forwarding", "wrong_path_fetch", "stray_accesses"]
     options = widths | sizes | {name: [False, True] for name in [*oddities, "static_prediction_has_no_target"]}
+    options |= {"store_backlog": [None, 1, 8]}
     return {f"pipeline.builtin.{name}": choose(values) for name, values in options.items()}
 
 
@@ -29,7 +33,19 @@ def test_the_jit_is_what_runs(assemble):
 @pytest.mark.parametrize("seed", range(30))
 def test_on_random_caches_and_predictors(assemble, seed):
     elf = assemble(random_program(seed, groups=[4, 40][seed % 2], rounds=[400, 40][seed % 2]))
-    assert ask_both(elf, settings=random_settings(seed), classify_misses=seed % 5 == 0).whole["dl1_misses"] > 0
+    core = "sa1core" if seed % 3 == 0 else "sa1core-simplescalar"
+    reply = ask_both(elf, core=core, settings=random_settings(seed), classify_misses=seed % 5 == 0)
+    assert reply.whole["dl1_misses"] > 0
+
+
+@pytest.mark.parametrize("core", ["sa1core", "sa110", "sa1core-simplescalar"])
+@pytest.mark.parametrize("missing", [["il1"], ["dl1"], ["il1", "dl1"]], ids=" ".join)
+@pytest.mark.parametrize("latency", [1, 20])
+def test_without_a_cache(assemble, core, missing, latency):
+    settings = dict.fromkeys(missing) | {"memory.first_latency": latency}
+    assert ask_both(assemble(random_program(latency, groups=10, rounds=100)), core=core, settings=settings).whole[
+        "cycles"
+    ]
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -52,7 +68,8 @@ def test_on_each_operation_of_a_kernel(kernel):
 
 def test_on_the_calls_of_one_function():
     elf = build_kernel(find_kernel("mqq-160"), load_core("sa1core")).elf
-    function, whole = ask_both(elf, function="mqq_divide_left").answer["operations"]
+    _, measured = find_function(Elf(elf), "mqq_divide_left", "mqq-160", rebuild=None)
+    function, whole = ask_both(elf, function=dataclasses.asdict(measured)).answer["operations"]
     assert 0 < function["cycles"] < whole["cycles"] / 4
 
 

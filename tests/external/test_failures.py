@@ -9,14 +9,14 @@ import pytest
 
 from armcycles.cores import load_core
 from armcycles.errors import RunError, UsageError
-from armcycles.sim import Options, adapter, external, gem5, simplescalar
+from armcycles.sim import MeasuredFunction, Options, adapter, external, gem5, simplescalar
 
 RECORDED = Path(__file__).parent / "recorded"
 BOTH = pytest.mark.parametrize("simulator", ["simplescalar", "gem5"])
 VARIABLES = {"simplescalar": simplescalar.VARIABLE, "gem5": gem5.VARIABLE}
 REPLAY = f"cat '{RECORDED}/simplescalar.stdout'; cat '{RECORDED}/simplescalar.stderr' >&2"
 GEM5_STARTS = "echo gem5 version 24.0.0.1; mkdir m5out"
-GEM5_REPLAY = f"cp '{RECORDED}/gem5-names.jsonl' m5out/events.jsonl"
+GEM5_REPLAY = f"cp '{RECORDED}/gem5-events.jsonl' m5out/events.jsonl"
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_sim_outorders_numbers_are_refused(stand_in, failure, script, message):
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        (f"""sed 's/"code": 0/"code": 1/' '{RECORDED}/gem5-names.jsonl' > m5out/events.jsonl""", "status 1, which"),
+        (f"""sed 's/"code": 0/"code": 1/' '{RECORDED}/gem5-events.jsonl' > m5out/events.jsonl""", "status 1, which"),
         (GEM5_REPLAY, "wrote no statistics"),
         (f"{GEM5_REPLAY}; head -c -99 '{RECORDED}/gem5-minor.stats' > m5out/stats.txt", "cut short"),
         (f"{GEM5_REPLAY}; sed /End.Simulation/q '{RECORDED}/gem5-minor.stats' > m5out/stats.txt", "1 sets of"),
@@ -146,12 +146,46 @@ def test_a_file_cut_short_never_reaches_the_simulator(stand_in, program, tmp_pat
 @BOTH
 def test_measuring_a_function_is_refused(program, simulator):
     with pytest.raises(UsageError, match="cannot measure the function 'fill'"):
-        adapter(simulator).simulate(program("marked"), load_core("sa1core"), Options(function="fill"))
+        adapter(simulator).simulate(
+            program("marked"), load_core("sa1core"), Options(function=MeasuredFunction("fill", ()))
+        )
 
 
-def test_smlal_is_warned_of_before_the_run(stand_in, program, capsys):
+def test_a_negative_factor_of_smlal_is_refused_before_the_run(stand_in, program):
     stand_in("simplescalar", "exit 9")
-    for name, is_warned in (("signed_accumulate", True), ("marked", False)):
-        with pytest.raises(RunError):
-            simplescalar.simulate(program(name), load_core("sa1core"), Options())
-        assert bool(re.search(r"holds SMLAL at 0x\w+ in main", capsys.readouterr().err)) == is_warned
+    with pytest.raises(RunError, match=r"SMLAL takes a negative factor as unsigned, at 0x\w+ in main"):
+        simplescalar.simulate(program("signed_accumulate"), load_core("sa1core"), Options())
+
+
+def test_another_path_than_the_rehearsals_is_refused_however_little_it_differs(stand_in, failure):
+    one_less = "awk '$1 == \"sim_num_branches\" { sub($2, $2 - 1) } 1'"
+    stand_in("simplescalar", f"cat '{RECORDED}/simplescalar.stdout'; {one_less} '{RECORDED}/simplescalar.stderr' >&2")
+    assert re.search(r"wrong answer: it counted \d+ direct_branches", failure("simplescalar"))
+
+
+def test_a_memory_that_is_busy_past_2_to_the_31_cycles_is_refused_before_the_run(stand_in, program):
+    stand_in("simplescalar", "exit 9")
+    slow = load_core("sa1core", {"memory.first_latency": 10_000})
+    for kib, message in ((1024, r"2\^31"), (16, "banner")):
+        with pytest.raises(RunError, match=message):
+            simplescalar.simulate(program("fill", cflags=f"-DKIB={kib}"), slow, Options())
+
+
+def test_an_abort_names_the_function_with_the_constant(stand_in, program):
+    stand_in("simplescalar", "kill -ABRT $$")
+    with pytest.raises(RunError, match="0xefcdab89 in start_hash"):
+        simplescalar.simulate(program("constant_after_branch"), load_core("sa1core"), Options())
+
+
+@BOTH
+def test_a_program_that_reads_the_clock_or_floods_its_output_is_refused(stand_in, program, simulator):
+    stand_in(simulator, "exit 9")
+    for flag, message in (("-DCLOCK", "reads the clock"), ("-DFLOOD", "limit of 16 MiB")):
+        with pytest.raises(RunError, match=message):
+            adapter(simulator).simulate(program("demands", cflags=flag), load_core("sa1core"), Options())
+
+
+@pytest.mark.parametrize("version", ["23.1.0.0", "26.0.0.0", "[unknown]"])
+def test_a_gem5_whose_parameters_we_do_not_know_is_refused(stand_in, failure, version):
+    stand_in("gem5", f"echo 'gem5 version {version}'")
+    assert "24.0 to 25.1 only" in failure("gem5")

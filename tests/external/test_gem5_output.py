@@ -77,13 +77,13 @@ def test_a_file_cut_anywhere_is_refused_or_lacks_a_dump(stats):
         assert read == whole[: len(read)] != whole
 
 
-def test_events_give_the_names_and_the_exit_code(recorded):
-    ending = output.parse_events(recorded("gem5-names.jsonl"))
-    assert (ending.names, ending.code) == (NAMES, 0)
+def test_events_give_the_cause_and_the_exit_code(recorded):
+    ending = output.parse_events(recorded("gem5-events.jsonl"))
+    assert (ending.cause, ending.code) == ("exiting with last active thread context", 0)
 
 
 def test_events_cut_anywhere_are_refused(recorded):
-    events = recorded("gem5-names.jsonl").rstrip()
+    events = recorded("gem5-events.jsonl").rstrip()
     for length in range(len(events)):
         with pytest.raises(SimulatorError, match="before the program ended"):
             output.parse_events(events[:length])

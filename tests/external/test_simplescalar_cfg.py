@@ -31,8 +31,8 @@ def hardware(core):
     return shared, core.values["pipeline"]["builtin"], core.values["pipeline"]["simplescalar"]
 
 
-def test_the_reference_cfg_is_sa1core(shared):
-    assert hardware(load_core(shared / "reference" / "sa1core.cfg")) == hardware(load_core("sa1core"))
+def test_the_reference_cfg_is_sa1core_with_its_faults(shared):
+    assert hardware(load_core(shared / "reference" / "sa1core.cfg")) == hardware(load_core("sa1core-simplescalar"))
 
 
 @given(
@@ -51,7 +51,7 @@ def test_the_reference_cfg_is_sa1core(shared):
     )
 )
 def test_a_core_survives_the_way_to_a_cfg_and_back(tmp_path_factory, settings):
-    core = load_core("sa1core", settings)
+    core = load_core("sa1core-simplescalar", settings)
     path = tmp_path_factory.getbasetemp() / "round-trip.cfg"
     path.write_text(as_cfg(core))
     assert hardware(load_core(path)) == hardware(core)

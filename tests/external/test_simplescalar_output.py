@@ -10,6 +10,7 @@ from armcycles.sim.external import SimulatorError
 from armcycles.sim.marks import split_at_marks
 from armcycles.sim.simplescalar_options import parts_of, translate
 
+NAMES = ["fill", "sum", "", "sum", "a name of thirty-one bytes, too", ""]
 PARTS = parts_of(translate(load_core("sa1core")))
 
 
@@ -58,14 +59,12 @@ def test_a_log_cut_anywhere_is_refused(log):
 
 
 def test_each_mark_is_found_once_though_the_debugger_stops_more_often(transcript):
-    names = [name for name, _ in output.statistics_at_marks(transcript)]
-    assert names == ["fill", "sum", "", "sum", "a name of thirty-one bytes, too", ""]
-    assert transcript.count("Stopping at") > len(names)
+    assert transcript.count("Stopping at") > len(output.statistics_at_marks(transcript)) == len(NAMES)
 
 
 def test_operations_are_differences_and_repeats_add_up(transcript, log):
-    marks = [(name, output.counters_from(totals, PARTS)) for name, totals in output.statistics_at_marks(transcript)]
-    operations = split_at_marks(marks, counters(log))
+    totals = [output.counters_from(each, PARTS) for each in output.statistics_at_marks(transcript)]
+    operations = split_at_marks(list(zip(NAMES, totals, strict=True)), counters(log))
     assert operations["fill"]["stores"] == 8000 + 1  # the mark stores its count
     assert operations["sum"]["loads"] == pytest.approx(1000 + 2000, abs=10)
 

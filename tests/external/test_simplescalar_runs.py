@@ -11,11 +11,12 @@ from armcycles.cores import load_core
 from armcycles.errors import RunError
 from armcycles.sim import Options, builtin, simplescalar
 
+CORE = "sa1core-simplescalar"
 pytestmark = pytest.mark.usefixtures("real_simplescalar")
 
 
 def run(elf, core=None):
-    return simplescalar.simulate(elf, core or load_core("sa1core"), Options()).operations
+    return simplescalar.simulate(elf, core or load_core(CORE), Options()).operations
 
 
 def random_settings(seed):
@@ -101,6 +102,15 @@ def test_a_wrong_answer_from_smlal_gives_no_row(program):
         run(program("signed_accumulate"))
 
 
+def test_a_constant_on_the_wrong_path_aborts_nothing_and_is_timed_as_ours_is(program):
+    elf = program("constant_after_branch")
+    assert run(elf)["program"]["cycles"] == builtin.simulate(elf, load_core(CORE), Options()).operations["program"]["cycles"]
+
+
+def test_marks_have_the_names_that_the_built_in_simulator_gives(program):
+    assert list(run(program("demands"))) == list(builtin.simulate(program("demands"), load_core(CORE), Options()).operations)
+
+
 def test_a_system_call_that_it_lacks_is_named(program):
     with pytest.raises(RunError, match="system call 248"):
         run(program("faulty", cflags="-DEXIT_GROUP"))
@@ -113,10 +123,10 @@ def test_a_wild_store_is_refused_though_sim_outorder_would_allow_it(program):
 
 @pytest.mark.parametrize("kernel", ["mqq-160", "ecdsa-p192"])
 def test_builtin_agrees_on_a_kernel(kernel):
-    core = load_core("sa1core")
+    core = load_core(CORE)
     assert disagreements(build_kernel(find_kernel(kernel), core).elf, core) == []
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_builtin_agrees_over_random_settings(program, seed):
-    assert disagreements(program("mixed"), load_core("sa1core", random_settings(seed))) == []
+    assert disagreements(program("mixed"), load_core(CORE, random_settings(seed))) == []
