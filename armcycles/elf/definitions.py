@@ -87,7 +87,9 @@ class _Reader:
             name = next((name for key in _NAMES for each in chain if (name := _value(each, key))), b"")
             unit = _value(entry.cu.get_top_DIE(), "DW_AT_name") or b""
             place = tuple(_value(entry, f"DW_AT_decl_{part}") for part in ("line", "column"))
-            self.definitions[entry.offset] = Definition(name.decode(errors="replace"), unit.decode(errors="replace"), place)
+            self.definitions[entry.offset] = Definition(
+                name.decode(errors="replace"), unit.decode(errors="replace"), place
+            )
         return self.definitions[entry.offset]
 
     def _spans(self, entry: Any) -> Iterator[Span]:

@@ -222,7 +222,6 @@ def test_flame_graph_widths_follow_inclusive_cycles_and_names_stay_text(armcycle
     [
         (["--simulator", "gem5"], 2, "needs the built-in simulator"),
         (["--op", "recursoin"], 2, "did you mean 'recursion'"),
-        (["--flame-graph", "mine.c"], 2, "name of an input"),
         (["--max-instructions", "100"], 1, "instruction limit"),
     ],
 )

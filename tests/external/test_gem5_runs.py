@@ -58,3 +58,22 @@ def test_big_number_code_keeps_the_strongarms_pace():
     elf = build_kernel(find_kernel("scalar-basic-w32"), core).elf
     ours = builtin.simulate(elf, core, Options()).operations["multiply"]
     assert run(elf)["multiply"]["cycles"] == pytest.approx(ours["cycles"], rel=0.15)
+
+
+@pytest.mark.parametrize("cflags", ["", "-mthumb"])
+def test_a_users_own_mark_keeps_its_whole_name(program, cflags):
+    [name, _] = run(program("demands", "cortex-a7", cflags), "cortex-a7")
+    assert name == "a name that is a good deal longer than thirty-one bytes, in Latin-1: \\xe9"
+
+
+@pytest.mark.parametrize(("core", "cflags"), [("sa1core", ""), ("cortex-a7", ""), ("cortex-a7", "-mthumb")])
+def test_no_system_call_reaches_the_host(program, tmp_path, core, cflags):
+    folder = tmp_path / "made"
+    with pytest.raises(RunError, match=r"system call|undefined|Undefined"):
+        run(program("demands", core, f"""{cflags} -fomit-frame-pointer '-DFOLDER="{folder}"'"""), core)
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize("core", ["cortex-a7", "cortex-a15"])
+def test_nops_are_instructions(program, core):
+    assert run(program("demands", core, "-DNOPS"), core)["wait"]["instructions"] == pytest.approx(2000, abs=8)

@@ -104,11 +104,16 @@ def test_a_wrong_answer_from_smlal_gives_no_row(program):
 
 def test_a_constant_on_the_wrong_path_aborts_nothing_and_is_timed_as_ours_is(program):
     elf = program("constant_after_branch")
-    assert run(elf)["program"]["cycles"] == builtin.simulate(elf, load_core(CORE), Options()).operations["program"]["cycles"]
+    assert (
+        run(elf)["program"]["cycles"]
+        == builtin.simulate(elf, load_core(CORE), Options()).operations["program"]["cycles"]
+    )
 
 
 def test_marks_have_the_names_that_the_built_in_simulator_gives(program):
-    assert list(run(program("demands"))) == list(builtin.simulate(program("demands"), load_core(CORE), Options()).operations)
+    assert list(run(program("demands"))) == list(
+        builtin.simulate(program("demands"), load_core(CORE), Options()).operations
+    )
 
 
 def test_a_system_call_that_it_lacks_is_named(program):

@@ -13,8 +13,8 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from armcycles.build import build_kernel, description_header, kernel_inputs
-from armcycles.build_miracl import find_miracl
 from armcycles.build_cache import cached, digest
+from armcycles.build_miracl import find_miracl
 from armcycles.cores import load_core
 from armcycles.errors import UsageError
 from armcycles.kernel_inputs import lengths

@@ -9,7 +9,7 @@ import armcycles
 from armcycles.build_miracl import find_miracl
 from armcycles.catalog import find_kernel
 from armcycles.cores import load_core
-from armcycles.errors import UsageError
+from armcycles.errors import RunError, UsageError
 from tests.kernels.harness import ArmKernel, core_for, require_miracl
 
 STRONGARM = "-mcpu=strongarm110 -marm"
@@ -17,11 +17,18 @@ M4 = "-mcpu=cortex-m4 -mthumb"
 KERNELS = ["rsa-1024", "rsa-1024-plain", "ec-elgamal-p192", "ec-elgamal-p224", "ecdsa-p192", "ecdsa-p521"]
 
 
-def stand_in(folder, flags=STRONGARM, mirdef="#define MIRACL 32", function="mirsys", tools="arm-none-eabi-"):
+def stand_in(
+    folder,
+    flags=STRONGARM,
+    mirdef="#define MIRACL 32",
+    header='#include "mirdef.h"\n',
+    code="void mirsys(void) {}",
+    tools="arm-none-eabi-",
+):
     folder.mkdir(exist_ok=True)
-    (folder / "miracl.h").write_text('#include "mirdef.h"\n')
+    (folder / "miracl.h").write_text(header)
     (folder / "mirdef.h").write_text(f"{mirdef}\n")
-    (folder / "core.c").write_text(f"void {function}(void) {{}}\n")
+    (folder / "core.c").write_text(code)
     subprocess.run([f"{tools}gcc", *flags.split(), "-c", "core.c"], cwd=folder, check=True)
     subprocess.run([f"{tools}ar", "rcs", "libmiracl.a", "core.o"], cwd=folder, check=True)
     return folder
@@ -44,7 +51,7 @@ def test_each_core_takes_the_subfolder_of_its_architecture(tmp_path):
         ("sa1core", {"flags": "-march=armv4t -mthumb"}, "holds Thumb code"),
         ("sa1core", {"flags": f"{STRONGARM} -mbig-endian"}, "big-endian"),
         ("sa1core", {"flags": "", "tools": ""}, "does not suit sa1core"),
-        ("sa1core", {"function": "other"}, "no archive that defines mirsys"),
+        ("sa1core", {"code": "void other(void) {}"}, "no archive that defines mirsys"),
         ("sa1core", {"mirdef": "#define MIRACL 64"}, "need 32-bit words"),
         ("sa1core", {"mirdef": "#define MIRACL 32\n#define MR_STATIC 8"}, "built with MR_STATIC"),
         ("cortex-m3", {"flags": M4}, "built for armv7e-m"),
@@ -92,3 +99,45 @@ def test_key_generation_keeps_up_with_miracl_on_a_seed_that_finds_its_primes_at_
     choices = {"core": "cortex-m3", "seed": 2, "op": "keygen"}
     theirs, ours = (armcycles.run("rsa-keygen-1024", library=name, **choices) for name in ("miracl", "builtin"))
     assert ours.cycles.item() <= 1.1 * theirs.cycles.item()
+
+
+DIVIDE_BY_ZERO = '#include "miracl.h"\nint main(void) { mirsys(8, 0)HANDLED; big x = mirvar(1); subdiv(x, 0, x); }'
+STAND_IN_HEADER = """#include "mirdef.h"
+typedef unsigned mr_small;
+typedef int *big;
+typedef struct { int ERCON, ERNUM; } miracl;
+miracl *mirsys(int, mr_small), *get_mip(void);
+big mirvar(int);
+int subdiv(big, int, big);
+"""
+STAND_IN_LIBRARY = """#include <stdlib.h>
+#include "miracl.h"
+static miracl instance;
+miracl *get_mip(void) { return &instance; }
+miracl *mirsys(int digits, mr_small base) { return &instance; }
+void mirexit(void) {}
+big mirvar(int value) { return 0; }
+__attribute__((noipa)) void mr_berror(int number) {
+    if (instance.ERCON) { instance.ERNUM = number; return; }
+#ifndef MR_NO_STANDARD_IO
+    exit(0);
+#endif
+}
+int subdiv(big x, int divisor, big y) { mr_berror(2); return 0; }
+"""
+
+
+@pytest.mark.parametrize("library", ["builtin", "miracl", "stand-in", "silent stand-in"])
+def test_an_error_fails_a_program_unless_it_handles_errors_itself(library, tmp_path, monkeypatch):
+    """MIRACL exits with 0 after an error or, built with no standard I/O, goes on."""
+    if library == "miracl":
+        require_miracl(core_for("armv4"))
+    if "stand-in" in library:
+        mirdef = "#define MIRACL 32\n" + "#define MR_NO_STANDARD_IO" * ("silent" in library)
+        folder = stand_in(tmp_path / "miracl", mirdef=mirdef, header=STAND_IN_HEADER, code=STAND_IN_LIBRARY)
+        monkeypatch.setenv("ARMCYCLES_MIRACL", str(folder))
+        library = "miracl"
+    (tmp_path / "my.c").write_text(DIVIDE_BY_ZERO)
+    assert armcycles.run(tmp_path / "my.c", library=library, cflags="-DHANDLED=->ERCON=1").cycles.item() > 0
+    with pytest.raises(RunError, match=r"MIRACL error|status 1"):
+        armcycles.run(tmp_path / "my.c", library=library, cflags="-DHANDLED=")

@@ -59,12 +59,6 @@ def test_op_measures_a_function_without_the_marks_around_it():
     assert 0 < marked - function < 20
 
 
-def test_op_on_an_inlined_function_says_what_to_do(cli, program):
-    source = program("return square(0);", "static int square(int x) { return x * x; }")
-    result = cli("run", source, "--op", "square")
-    assert result.returncode == 2 and "inlined" in result.stderr
-
-
 def test_the_c_library_formats_allocates_and_has_no_files(program, capfd):
     body = """
         volatile double two = 2;

@@ -61,7 +61,9 @@ impl Stack {
 
     pub fn check(&self, process: &Process) -> Result<(), Fault> {
         match self.depth(&process.cpu) {
-            Some(depth) if depth > self.bytes_of_room(process) => Err(Fault::StackOverflow(self.bytes_of_room(process))),
+            Some(depth) if depth > self.bytes_of_room(process) => {
+                Err(Fault::StackOverflow(self.bytes_of_room(process)))
+            }
             _ => Ok(()),
         }
     }

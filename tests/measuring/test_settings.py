@@ -1,0 +1,55 @@
+"""What a user writes in a core file or on the command line counts, or is refused."""
+
+import pytest
+
+import armcycles
+from armcycles.cores import load_core
+
+
+@pytest.mark.parametrize("section", ["dl1", "memory", "pipeline", "board", "pipeline:\n  builtin"])
+@pytest.mark.parametrize("core", ["sa1core", "iotlab-m3"])
+def test_a_section_left_empty_removes_nothing(tmp_path, core, section):
+    (tmp_path / "mine.yaml").write_text(f"extends: {core}\n{section}:\n    # size: 8KiB\n")
+    assert load_core(tmp_path / "mine.yaml").hardware == load_core(core).hardware
+
+
+def test_null_removes_a_cache(tmp_path):
+    (tmp_path / "mine.yaml").write_text("extends: sa1core\ndl1: null")
+    assert load_core(tmp_path / "mine.yaml").values["dl1"] is None
+
+
+@pytest.mark.parametrize(
+    ("core", "axis"),
+    [
+        ("sa1core", "pipeline.simplescalar.decode_width=1,2"),
+        ("sa110", "pipeline.builtin.alus=1,2"),
+        ("cortex-m4", "memory.first_latency=10,20"),
+    ],
+)
+def test_a_sweep_over_what_is_not_read_is_refused(cli, core, axis):
+    result = cli("sweep", "mqq-160", "--core", core, "--set", axis)
+    assert (result.returncode, result.stdout) == (2, "") and axis.split("=")[0].split(".")[0] in result.stderr
+
+
+def test_two_cores_that_differ_only_in_what_is_not_read_are_refused(cli, tmp_path):
+    (tmp_path / "wide.yaml").write_text("extends: sa1core\npipeline: {simplescalar: {decode_width: 2}}")
+    result = cli("sweep", "mqq-160", "--core", "sa1core", "--core", tmp_path / "wide.yaml")
+    assert result.returncode == 2 and "does not read: pipeline.simplescalar.decode_width" in result.stderr
+
+
+@pytest.mark.parametrize("core", ["cortex-m0+", "Cortex-M0+", "CORTEX_M0PLUS"])
+def test_names_are_taken_as_people_type_them(core):
+    row = armcycles.run("MQQ-160", core, op="Encrypt").iloc[0]
+    assert (row.kernel, row.core, row.operation) == ("mqq-160", "cortex-m0plus", "encrypt")
+
+
+def test_a_quote_in_a_setting_stays_text(cli, source, tmp_path):
+    check = ["check", "--baseline", tmp_path / "cycles.yaml"]
+    assert cli(*check, source(""), "--set", 'description=Ann\'s "board"', "--update").returncode == 0
+    assert cli(*check).stdout.startswith("Cycles: same")
+
+
+def test_a_short_list_in_a_cfg_file_is_taken_as_sim_outorder_takes_it(tmp_path):
+    (tmp_path / "short.cfg").write_text("-issue:inorder true\n-bpred:2lev 1 512 6\n")
+    (tmp_path / "plain.cfg").write_text("-issue:inorder true\n")
+    assert load_core(tmp_path / "short.cfg").hardware == load_core(tmp_path / "plain.cfg").hardware
