@@ -33,7 +33,8 @@ def test_without_a_cache_every_access_pays_for_memory(source, core, cache):
     assert uncached.cycles.item() > cached.cycles.item() + 1000 * 5
 
 
-def test_only_simplescalars_core_accesses_data_that_the_program_does_not():
-    """All of this kernel's data fits in dl1."""
-    real, faulty = (armcycles.run("ecdsa-p384", core, op="sign") for core in ("sa1core", "sa1core-simplescalar"))
-    assert real.dl1_writebacks.item() == 0 < faulty.dl1_writebacks.item()
+def test_a_store_that_a_branch_jumps_over_reaches_dl1_on_simplescalars_core_alone(source):
+    jumps = r'__asm__ volatile(".rept 100\n b 1f\n str r0, [sp], #4\n 1:\n .endr");'
+    program = source(f'armcycles_mark("jumps"); {jumps} armcycles_mark("")')
+    real, faulty = (armcycles.run(program, core, op="jumps") for core in ("sa1core", "sa1core-simplescalar"))
+    assert faulty.dl1_accesses.item() - real.dl1_accesses.item() == 100
