@@ -391,8 +391,6 @@ figures:
   - name: figure-06-pages
     title: Memory pages
     each: kernels
-    notes:
-      - &strays On sa1core, an outlier among the curves may come from SimpleScalar's stray accesses, which no chip makes.
     axis: 4 KiB pages touched by the whole program
     columns:
       - {title: This study, value: pages(kernel)}
@@ -421,7 +419,7 @@ figures:
   - name: figure-08-dl1-misses
     title: Misses in the data cache
     each: kernels
-    notes: [*both, *strays]
+    notes: [*both]
     axis: dl1 miss rate (%)
     log: true
     columns:
@@ -438,7 +436,7 @@ figures:
   - name: figure-10-writebacks
     title: Writebacks
     each: kernels
-    notes: [*both, *strays]
+    notes: [*both]
     axis: Dirty lines evicted from dl1
     log: true
     columns:

@@ -76,4 +76,4 @@ def test_no_system_call_reaches_the_host(program, tmp_path, core, cflags):
 
 @pytest.mark.parametrize("core", ["cortex-a7", "cortex-a15"])
 def test_nops_are_instructions(program, core):
-    assert run(program("demands", core, "-DNOPS"), core)["wait"]["instructions"] == pytest.approx(2000, abs=8)
+    assert run(program("demands", core, "-DNOPS"), core)["wait"]["instructions"] == pytest.approx(2000 + 10, abs=2)

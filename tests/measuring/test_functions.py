@@ -78,12 +78,14 @@ def test_the_clones_of_a_function_in_an_elf_count_as_it(firmware, profile):
     assert profile(elf)["work"]["calls"] == 2
 
 
+@pytest.mark.dependencies
 def test_a_copy_that_runs_inlined_in_an_elf_is_refused(firmware):
     elf = firmware("work(v + 100); through(200)", f"void work(int n) {LOOP} void (*volatile through)(int) = work;")
     with pytest.raises(RunError, match="work was inlined at"):
         stores(elf, "work")
 
 
+@pytest.mark.dependencies
 def test_two_functions_of_one_name_are_never_merged(firmware, tmp_path, profile):
     work = f"static __attribute__((noipa)) void work(int n) {LOOP}\n"
     (tmp_path / "other.c").write_text(f"extern volatile int v; {work} void other(void) {{ work(3000); v = 0; }}")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from armcycles.cores import core_names, load_core
@@ -5,6 +7,8 @@ from armcycles.errors import UsageError
 from armcycles.paths import CORES
 
 SA1CORE = (CORES / "sa1core.yaml").read_text()
+
+FAULTS_OF_FORMAT_1 = ("stray_accesses", "static_prediction_has_no_target")
 
 
 def core_file(folder, text, name="mine.yaml"):
@@ -94,3 +98,9 @@ def test_a_circle_of_extends_is_named(tmp_path):
 def test_a_bad_setting_path_is_refused(path, cause):
     with pytest.raises(UsageError, match=cause):
         load_core("sa1core", {path: "1"})
+
+
+def test_a_copy_of_format_1s_sa1core_opens_and_keeps_what_it_says():
+    core = load_core(Path(__file__).parent / "format-1-sa1core.yaml")
+    shipped = load_core("sa1core", {f"pipeline.builtin.{fault}": True for fault in FAULTS_OF_FORMAT_1})
+    assert core.hardware == shipped.hardware

@@ -43,6 +43,7 @@ def test_a_file_that_we_did_not_write_is_not_overwritten(cli, folder, words, nam
     assert (folder / name).read_text() == "mine"
 
 
+@pytest.mark.dependencies
 def test_our_own_files_are_replaced_until_the_user_edits_them(cli, folder):
     assert [cli(*SWEEP, cwd=folder).returncode for _ in range(2)] == [0, 0]
     (folder / "out/rows.csv").write_text("edited")

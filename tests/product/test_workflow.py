@@ -27,6 +27,7 @@ def ages(results, pattern):
     return {path.name: path.stat().st_mtime_ns for path in results.glob(pattern)}
 
 
+@pytest.mark.dependencies
 def test_a_second_run_does_nothing_and_an_edited_core_reruns_alone(tmp_path):
     (tmp_path / "mine.yaml").write_text("kernels: [mqq-160]\ncores: [sa1core, small, tiny]")
     (tmp_path / "small.yaml").write_text("extends: sa1core\ndl1: {size: 8k}")
