@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from armcycles.analysis.results import Results, Run, distinct
-from armcycles.catalog import find_kernel
-from armcycles.cores import Core, load_core, split_settings, with_settings
-from armcycles.errors import ArmcyclesError
+from armcycles.base.errors import ArmcyclesError
+from armcycles.model.core import Core, load_core, split_settings, with_settings
+from armcycles.model.kernel import find_kernel
 
 ENERGY_NOTE = "Energy is an estimate: voltage × current × time, from the board's published figures."
 

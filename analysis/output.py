@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from armcycles.analysis.changes import changes_table, miss_class_table
-from armcycles.analysis.chart import Chart
-from armcycles.analysis.charts import overview_charts, sweep_charts
-from armcycles.analysis.claims import claims_table
-from armcycles.analysis.comparisons import core_tables, library_table, simulator_tables
+from armcycles.analysis.claims.exhibits import paper_chart, paper_table
+from armcycles.analysis.claims.papers import Section, load_paper
+from armcycles.analysis.claims.verdicts import claims_table
 from armcycles.analysis.context import Context
-from armcycles.analysis.counters import counter_tables, energy_table, left_out_table, seeds_table
-from armcycles.analysis.drawing import draw
-from armcycles.analysis.exhibits import paper_chart, paper_table
-from armcycles.analysis.latex import to_latex
-from armcycles.analysis.papers import Section, load_paper
-from armcycles.analysis.render import to_csv, to_markdown
-from armcycles.analysis.report import to_html
+from armcycles.analysis.figures.drawing import draw
+from armcycles.analysis.figures.figure import Chart
+from armcycles.analysis.figures.standard import overview_charts, sweep_charts
+from armcycles.analysis.report.page import to_html
 from armcycles.analysis.results import Results
-from armcycles.analysis.table import Table
-from armcycles.results_folder import REPORT, ResultsFolder
+from armcycles.analysis.tables.changes import changes_table, miss_class_table
+from armcycles.analysis.tables.comparisons import core_tables, library_table, simulator_tables
+from armcycles.analysis.tables.counters import counter_tables, energy_table, left_out_table, seeds_table
+from armcycles.analysis.tables.latex import to_latex
+from armcycles.analysis.tables.render import to_csv, to_markdown
+from armcycles.analysis.tables.table import Table
+from armcycles.base.results_folder import REPORT, ResultsFolder
 
 MAX_PANELS = 12
 _TABLE_FORMATS = {"md": to_markdown, "csv": to_csv, "tex": to_latex}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import pandas as pd
 
 from armcycles.analysis.metrics import FOOTPRINTS, METRICS, PEAKS, RATIOS, SUMMED
-from armcycles.errors import UsageError
+from armcycles.base.errors import UsageError
 from armcycles.rows import read_rows
 
 TOTAL = "(total)"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from armcycles.errors import ArmcyclesError, RunError, UsageError
+from armcycles.base.errors import ArmcyclesError, RunError, UsageError
 
 if TYPE_CHECKING:
     import pandas
@@ -34,9 +34,9 @@ def run(
     A counter that the core or simulator lacks is missing (NA), never 0.
     Raises UsageError for a bad argument or file, and RunError when the program or a tool fails.
     """
-    from armcycles.options import RunOptions
     from armcycles.rows import to_frame
-    from armcycles.running import run_target
+    from armcycles.running.options import RunOptions
+    from armcycles.running.simulate import run_target
 
     options = RunOptions(
         core=core,

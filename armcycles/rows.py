@@ -10,10 +10,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from armcycles.cores import CACHES, Core
-from armcycles.files import write_atomically
-from armcycles.results_folder import LEFT_OUT, ROWS, ResultsFolder
-from armcycles.schemas import load_schema, types_of
+from armcycles.base.files import write_atomically
+from armcycles.base.results_folder import LEFT_OUT, ROWS, ResultsFolder
+from armcycles.base.schemas import load_schema, types_of
+from armcycles.model.core import CACHES, Core
 from armcycles.sim import Counters, Simulation
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from armcycles.files import write_atomically
-from armcycles.reference import describe
+from armcycles.base.files import write_atomically
+from armcycles.base.schema_keys import describe
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 

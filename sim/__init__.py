@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, cast
 
-from armcycles.cores import Core
+from armcycles.model.core import Core
 
 SIMULATORS = ("builtin", "simplescalar", "gem5")
 ENGINES = ("jit", "interpreter")
@@ -78,4 +78,4 @@ def external_adapter(simulator: str) -> ExternalAdapter:
 
 def adapter(simulator: str) -> Adapter:
     """The adapter module of one of SIMULATORS."""
-    return cast(Adapter, importlib.import_module(f"armcycles.sim.{simulator}"))
+    return cast(Adapter, importlib.import_module(f"armcycles.sim.{simulator}.adapter"))

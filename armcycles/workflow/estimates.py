@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from armcycles import sim
-from armcycles.cores import DEFAULT_CORE, Core, load_core
-from armcycles.errors import ArmcyclesError
-from armcycles.files import cache_dir, sha256_of, write_atomically
-from armcycles.options import RunOptions
-from armcycles.running import build_target, typical_instructions
-from armcycles.sim import builtin
-from armcycles.workflow.expansion import Run
+from armcycles.base.errors import ArmcyclesError
+from armcycles.base.files import cache_dir, sha256_of, write_atomically
+from armcycles.model.core import DEFAULT_CORE, Core, load_core
+from armcycles.running.expansion import Run
+from armcycles.running.options import RunOptions
+from armcycles.running.simulate import build_target, typical_instructions
+from armcycles.sim.builtin import adapter as builtin
 
 _TYPICAL_INSTRUCTIONS = 30_000_000
 # A kernel's declared count is rough, so only one far over the budget is left out without counting.

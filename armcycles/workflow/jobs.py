@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from armcycles import sim
-from armcycles.cores import Core
-from armcycles.errors import ArmcyclesError, DoesNotFitError, RunError
-from armcycles.files import write_atomically
-from armcycles.options import RunOptions
-from armcycles.processes import stop_with_parent
+from armcycles.base.errors import ArmcyclesError, DoesNotFitError, RunError
+from armcycles.base.files import write_atomically
+from armcycles.base.processes import stop_with_parent
+from armcycles.model.core import Core
+from armcycles.model.target import Target, find_target
 from armcycles.rows import LEFT_OUT_COLUMNS, Row, write_results
-from armcycles.running import Prepared, build_target, core_identity, program_identity, run_prepared
-from armcycles.targets import Target, find_target
+from armcycles.running.options import RunOptions
+from armcycles.running.simulate import Prepared, build_target, core_identity, program_identity, run_prepared
 from armcycles.workflow.layout import Layout
 
 Spec = dict[str, Any]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from armcycles.results_folder import LEFT_OUT, REPORT, ROWS, ResultsFolder
+from armcycles.base.results_folder import LEFT_OUT, REPORT, ROWS, ResultsFolder
 
 
 @dataclass(frozen=True)

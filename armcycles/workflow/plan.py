@@ -17,19 +17,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from armcycles import __version__, sim
-from armcycles.analysis.papers import find_paper, load_paper
-from armcycles.cores import CACHES, TLBS
-from armcycles.errors import UsageError
-from armcycles.files import sha256_of
-from armcycles.parallel import processors
-from armcycles.paths import CONFIGS, KERNELS, PACKAGE, SCHEMAS
-from armcycles.running import no_pipeline
-from armcycles.sim import builtin
-from armcycles.study import PROGRAM_KEYS, Study
-from armcycles.terminal import note
-from armcycles.units import format_duration
+from armcycles.analysis.claims.papers import find_paper, load_paper
+from armcycles.base.errors import UsageError
+from armcycles.base.files import sha256_of
+from armcycles.base.paths import CONFIGS, KERNELS, PACKAGE, SCHEMAS
+from armcycles.base.terminal import note
+from armcycles.base.units import format_duration
+from armcycles.model.core import CACHES, TLBS
+from armcycles.model.study import PROGRAM_KEYS, Study
+from armcycles.running.expansion import Run, expand
+from armcycles.running.parallel import processors
+from armcycles.running.simulate import no_pipeline
+from armcycles.sim.builtin import adapter as builtin
 from armcycles.workflow.estimates import Estimate, estimate
-from armcycles.workflow.expansion import Run, expand
 
 Spec = dict[str, Any]
 """All that one job needs, as JSON."""
@@ -216,7 +216,7 @@ def _simulator_digest(simulator: str) -> str:
 @functools.cache
 def _code_digest(folder: str) -> str:
     """Our own code that makes rows (sim) or tables (analysis) is an input too."""
-    patterns = ("*.py", "*.yaml", "gem5*/*.py", "templates/*")
+    patterns = ("*.py", "*/*.py", "*/templates/*")
     files = sorted(path for pattern in patterns for path in (PACKAGE / folder).glob(pattern))
     files += [PACKAGE / "rows.py", SCHEMAS / "row.json"]
     if folder == "analysis":

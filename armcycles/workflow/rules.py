@@ -10,12 +10,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from armcycles.errors import ArmcyclesError, UsageError
-from armcycles.files import write_atomically
-from armcycles.results_folder import LEFT_OUT, ROWS, outdating_on_failure
-from armcycles.study import DEFAULT_STUDY, load_study
-from armcycles.terminal import complain, note, printable
-from armcycles.units import format_duration
+from armcycles.base.errors import ArmcyclesError, UsageError
+from armcycles.base.files import write_atomically
+from armcycles.base.results_folder import LEFT_OUT, ROWS, outdating_on_failure
+from armcycles.base.terminal import complain, note, printable
+from armcycles.base.units import format_duration
+from armcycles.model.study import DEFAULT_STUDY, load_study
 from armcycles.workflow.layout import Layout
 from armcycles.workflow.plan import Plan, SimulationJob, make_plan
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armcycles.analysis.claims import FAILS, HOLDS, UNTESTED, claims_table
-from armcycles.analysis.exhibits import paper_chart, paper_table
-from armcycles.analysis.expressions import Evaluator, Unavailable, check
-from armcycles.analysis.papers import PAPERS, load_paper
-from armcycles.errors import UsageError
+from armcycles.analysis.claims.exhibits import paper_chart, paper_table
+from armcycles.analysis.claims.expressions import Evaluator, Unavailable, check
+from armcycles.analysis.claims.papers import PAPERS, load_paper
+from armcycles.analysis.claims.verdicts import FAILS, HOLDS, UNTESTED, claims_table
+from armcycles.base.errors import UsageError
 from tests.analysis.made_up import column, context_of, elf_row, records, row
 from tests.conftest import CHECKOUT
 

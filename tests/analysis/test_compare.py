@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from armcycles.analysis import ranking
-from armcycles.analysis.ranking import Candidate
-from armcycles.board_fit import StaticSizes
-from armcycles.catalog import all_kernels, find_kernel
+from armcycles.build.fit import StaticSizes
 from armcycles.cli import main
+from armcycles.model.kernel import all_kernels, find_kernel
+from armcycles.tools import compare as ranking
+from armcycles.tools.compare import Candidate
 from tests.analysis.made_up import context_of, row
 
 SIZES = StaticSizes(flash_bytes=5000, ram_bytes=100)

@@ -1,6 +1,6 @@
 from armcycles.analysis import analyse
-from armcycles.analysis.chart import Chart, Panel, Series
-from armcycles.analysis.drawing import draw
+from armcycles.analysis.figures.drawing import draw
+from armcycles.analysis.figures.figure import Chart, Panel, Series
 from armcycles.analysis.output import write_all
 from armcycles.analysis.results import Results
 from armcycles.rows import write_rows

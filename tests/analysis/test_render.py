@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armcycles.analysis.drawing import short_number
-from armcycles.analysis.latex import to_latex
-from armcycles.analysis.render import to_csv, to_markdown, to_text
-from armcycles.analysis.table import Column, Table, show_change, show_number, show_quoted
+from armcycles.analysis.figures.drawing import short_number
+from armcycles.analysis.tables.latex import to_latex
+from armcycles.analysis.tables.render import to_csv, to_markdown, to_text
+from armcycles.analysis.tables.table import Column, Table, show_change, show_number, show_quoted
 
 AWKWARD = [r"\input{/none}", "a|b", "=1+1", "[x]", "*", "50% & $5 #1 ~^_", "<b>", "two\nlines", "--flag", '"q"']
 

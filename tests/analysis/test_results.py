@@ -1,7 +1,7 @@
 import pytest
 
 from armcycles.analysis.results import Results
-from armcycles.errors import UsageError
+from armcycles.base.errors import UsageError
 from tests.analysis.made_up import elf_row, row
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from armcycles.analysis import comparisons
-from armcycles.analysis.changes import changes_table, miss_class_table
-from armcycles.analysis.charts import sweep_charts
-from armcycles.analysis.latex import to_latex
+from armcycles.analysis.figures.standard import sweep_charts
 from armcycles.analysis.output import all_tables
-from armcycles.analysis.render import to_csv, to_markdown
-from armcycles.cores import load_core
+from armcycles.analysis.tables import comparisons
+from armcycles.analysis.tables.changes import changes_table, miss_class_table
+from armcycles.analysis.tables.latex import to_latex
+from armcycles.analysis.tables.render import to_csv, to_markdown
+from armcycles.model.core import load_core
 from tests.analysis.made_up import column, context_of, elf_row, records, row
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from armcycles.errors import UsageError
-from armcycles.gate.baseline import read_baseline
+from armcycles.base.errors import UsageError
+from armcycles.tools.check.baseline import read_baseline
 
 PROGRAMS = Path(__file__).parent / "programs"
 BASELINE = Path("cycles.yaml")

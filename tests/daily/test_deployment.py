@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from armcycles.gate.baseline import read_baseline
+from armcycles.tools.check.baseline import read_baseline
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 DOCKERFILE = (CHECKOUT / "docker" / "Dockerfile").read_text()

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from armcycles.profiling.costs import CAUSES
+from armcycles.tools.profile.costs import CAUSES
 
 CALLS = Path(__file__).parent / "programs" / "calls.c"
 CORES = ["sa1core", "sa110", "cortex-m0plus", "cortex-m4", "arduino-zero"]

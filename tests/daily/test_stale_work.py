@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from armcycles.gate.baseline import read_baseline
+from armcycles.tools.check.baseline import read_baseline
 
 CHECK = ("check", "--baseline", "cycles.yaml")
 MAIN = "volatile int v; int main(void) { for (int i = 0; i < COUNT; i++) v = i; return 0; }\n"

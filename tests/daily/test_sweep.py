@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from armcycles.paths import CORES
+from armcycles.base.paths import CORES
 from armcycles.rows import read_rows
 
 SUM = "volatile int sink;\nint main(void) { for (int i = 0; i < 100; i++) sink += i; return 0; }\n"

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from armcycles.build import build_source
-from armcycles.cores import load_core
+from armcycles.build.programs import build_source
+from armcycles.model.core import load_core
 
 PROGRAMS = Path(__file__).parent / "programs"
 

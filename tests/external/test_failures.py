@@ -7,9 +7,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from armcycles.cores import load_core
-from armcycles.errors import RunError, UsageError
-from armcycles.sim import MeasuredFunction, Options, adapter, external, gem5, simplescalar
+from armcycles.base.errors import RunError, UsageError
+from armcycles.model.core import load_core
+from armcycles.sim import MeasuredFunction, Options, adapter
+from armcycles.sim.external import workspace as external
+from armcycles.sim.gem5 import adapter as gem5
+from armcycles.sim.simplescalar import adapter as simplescalar
 
 RECORDED = Path(__file__).parent / "recorded"
 BOTH = pytest.mark.parametrize("simulator", ["simplescalar", "gem5"])

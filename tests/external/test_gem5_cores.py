@@ -5,8 +5,10 @@ import itertools
 
 import pytest
 
-from armcycles.cores import load_core
-from armcycles.sim import Options, builtin, gem5
+from armcycles.model.core import load_core
+from armcycles.sim import Options
+from armcycles.sim.builtin import adapter as builtin
+from armcycles.sim.gem5 import adapter as gem5
 
 pytestmark = pytest.mark.usefixtures("real_gem5")
 

@@ -4,9 +4,10 @@ import subprocess
 
 import pytest
 
-from armcycles.elf.file import FUNCTION, Elf
-from armcycles.errors import RunError
-from armcycles.sim import MARK_SYMBOL, gem5_guard
+from armcycles.base.elf.file import FUNCTION, Elf
+from armcycles.base.errors import RunError
+from armcycles.sim import MARK_SYMBOL
+from armcycles.sim.gem5 import guard as gem5_guard
 
 STATES = pytest.mark.parametrize("state", ["-marm", "-mthumb"])
 

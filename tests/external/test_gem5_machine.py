@@ -2,9 +2,9 @@
 
 import pytest
 
-from armcycles.cores import core_names, load_core
-from armcycles.errors import UsageError
-from armcycles.sim.gem5_machine import translate
+from armcycles.base.errors import UsageError
+from armcycles.model.core import core_names, load_core
+from armcycles.sim.gem5.machine import translate
 
 CORTEX_A = [name for name in core_names() if name.startswith("cortex-a")]
 

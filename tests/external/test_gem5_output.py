@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from armcycles.sim import gem5_output as output
-from armcycles.sim.external import SimulatorError
-from armcycles.sim.gem5_machine import CYCLE_PS
-from armcycles.sim.marks import split_at_marks
+from armcycles.sim.external.marks import split_at_marks
+from armcycles.sim.external.workspace import SimulatorError
+from armcycles.sim.gem5 import output
+from armcycles.sim.gem5.machine import CYCLE_PS
 
 NAMES = ["fill", "sum", "", "sum", "a name of thirty-one bytes, too", ""]
 

@@ -2,11 +2,14 @@
 
 import pytest
 
-from armcycles.build import build_kernel
-from armcycles.catalog import find_kernel
-from armcycles.cores import load_core
-from armcycles.errors import RunError
-from armcycles.sim import Options, builtin, gem5, simplescalar
+from armcycles.base.errors import RunError
+from armcycles.build.programs import build_kernel
+from armcycles.model.core import load_core
+from armcycles.model.kernel import find_kernel
+from armcycles.sim import Options
+from armcycles.sim.builtin import adapter as builtin
+from armcycles.sim.gem5 import adapter as gem5
+from armcycles.sim.simplescalar import adapter as simplescalar
 
 pytestmark = pytest.mark.usefixtures("real_gem5")
 

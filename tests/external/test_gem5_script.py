@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from armcycles.cores import load_core
-from armcycles.sim import gem5_machine
+from armcycles.model.core import load_core
+from armcycles.sim.gem5 import machine as gem5_machine
 
-SCRIPT = gem5_machine.__file__.replace("gem5_machine", "gem5_script")
+SCRIPT = gem5_machine.__file__.replace("machine.py", "script.py")
 PARTS = {"btb", "ras", "instShiftAmt"}
 
 

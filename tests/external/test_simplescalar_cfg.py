@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armcycles.cores import load_core
-from armcycles.errors import UsageError
-from armcycles.sim.simplescalar_options import translate
+from armcycles.base.errors import UsageError
+from armcycles.model.core import load_core
+from armcycles.sim.simplescalar.options import translate
 
 IN_ORDER = "-issue:inorder true\n"
 

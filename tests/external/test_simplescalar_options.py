@@ -2,9 +2,9 @@
 
 import pytest
 
-from armcycles.cores import load_core
-from armcycles.errors import UsageError
-from armcycles.sim.simplescalar_options import parts_of, translate
+from armcycles.base.errors import UsageError
+from armcycles.model.core import load_core
+from armcycles.sim.simplescalar.options import parts_of, translate
 
 L2 = {"l2.size": "256KiB", "l2.ways": 8, "l2.line": 64, "l2.latency": 9}
 

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from armcycles.cores import load_core
-from armcycles.sim import simplescalar_output as output
-from armcycles.sim.external import SimulatorError
-from armcycles.sim.marks import split_at_marks
-from armcycles.sim.simplescalar_options import parts_of, translate
+from armcycles.model.core import load_core
+from armcycles.sim.external.marks import split_at_marks
+from armcycles.sim.external.workspace import SimulatorError
+from armcycles.sim.simplescalar import output
+from armcycles.sim.simplescalar.options import parts_of, translate
 
 NAMES = ["fill", "sum", "", "sum", "a name of thirty-one bytes, too", ""]
 PARTS = parts_of(translate(load_core("sa1core")))

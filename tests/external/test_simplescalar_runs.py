@@ -5,11 +5,13 @@ import shutil
 
 import pytest
 
-from armcycles.build import build_kernel
-from armcycles.catalog import find_kernel
-from armcycles.cores import load_core
-from armcycles.errors import RunError
-from armcycles.sim import Options, builtin, simplescalar
+from armcycles.base.errors import RunError
+from armcycles.build.programs import build_kernel
+from armcycles.model.core import load_core
+from armcycles.model.kernel import find_kernel
+from armcycles.sim import Options
+from armcycles.sim.builtin import adapter as builtin
+from armcycles.sim.simplescalar import adapter as simplescalar
 
 CORE = "sa1core-simplescalar"
 pytestmark = pytest.mark.usefixtures("real_simplescalar")

@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from armcycles.build import build_kernel, description_header, kernel_inputs
-from armcycles.build_cache import cached, digest
-from armcycles.build_miracl import find_miracl
-from armcycles.cores import load_core
-from armcycles.errors import UsageError
-from armcycles.kernel_inputs import lengths
-from armcycles.paths import KERNELS
+from armcycles.base.errors import UsageError
+from armcycles.base.paths import KERNELS
+from armcycles.build.cache import cached, digest
+from armcycles.build.miracl import find_miracl
+from armcycles.build.programs import build_kernel, description_header, kernel_inputs
+from armcycles.model.core import load_core
+from armcycles.model.kernel_inputs import lengths
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PROGRAMS = Path(__file__).parent / "programs"

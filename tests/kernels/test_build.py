@@ -10,13 +10,14 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 import armcycles
-from armcycles import build_link, build_objects
-from armcycles.build import build_kernel, build_key, build_source
-from armcycles.catalog import find_kernel
-from armcycles.cores import load_core
-from armcycles.errors import UsageError
-from armcycles.paths import PACKAGE
-from armcycles.toolchain import run_tool
+from armcycles.base.errors import UsageError
+from armcycles.base.paths import PACKAGE
+from armcycles.build import link as build_link
+from armcycles.build import objects as build_objects
+from armcycles.build.programs import build_kernel, build_key, build_source
+from armcycles.build.toolchain import run_tool
+from armcycles.model.core import load_core
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import EXAMPLES, core_for, patched
 
 SA1CORE = core_for("armv4")

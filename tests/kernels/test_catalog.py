@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from armcycles.build import kernel_inputs
-from armcycles.catalog import all_kernels, find_kernel
-from armcycles.errors import UsageError
+from armcycles.base.errors import UsageError
+from armcycles.build.programs import kernel_inputs
+from armcycles.model.kernel import all_kernels, find_kernel
 from tests.kernels.harness import EXAMPLES
 
 

@@ -8,8 +8,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature, encode_dss_signature
 
-from armcycles.build import kernel_inputs
-from armcycles.catalog import find_kernel
+from armcycles.build.programs import kernel_inputs
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import HostKernel
 from tests.kernels.reference import Curve, elgamal_decrypt, elgamal_encrypt
 from tests.kernels.vectors import nist_records

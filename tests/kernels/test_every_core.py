@@ -5,11 +5,11 @@ import functools
 import pytest
 
 import armcycles
-from armcycles.board_fit import static_sizes
-from armcycles.build import build_kernel, build_source
-from armcycles.catalog import find_kernel
-from armcycles.cores import core_names, load_core
-from armcycles.errors import DoesNotFitError
+from armcycles.base.errors import DoesNotFitError
+from armcycles.build.fit import static_sizes
+from armcycles.build.programs import build_kernel, build_source
+from armcycles.model.core import core_names, load_core
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import ARCHITECTURES, EXAMPLES, STRICT, ArmKernel, HostKernel, parse_outputs, run_on_qemu
 
 BOARD = "arduino-zero"

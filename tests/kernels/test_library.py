@@ -10,8 +10,8 @@ import random
 
 import pytest
 
-from armcycles.build import kernel_inputs
-from armcycles.catalog import find_kernel
+from armcycles.build.programs import kernel_inputs
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import ARCHITECTURES, PROGRAMS, ArmKernel, HostKernel
 from tests.kernels.reference import Curve, jacobi
 

@@ -6,10 +6,10 @@ import subprocess
 import pytest
 
 import armcycles
-from armcycles.build_miracl import find_miracl
-from armcycles.catalog import find_kernel
-from armcycles.cores import load_core
-from armcycles.errors import RunError, UsageError
+from armcycles.base.errors import RunError, UsageError
+from armcycles.build.miracl import find_miracl
+from armcycles.model.core import load_core
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import ArmKernel, core_for, require_miracl
 
 STRONGARM = "-mcpu=strongarm110 -marm"

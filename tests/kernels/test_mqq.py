@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from armcycles.catalog import find_kernel
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import HostKernel
 from tests.kernels.reference import Mqq
 

@@ -8,8 +8,8 @@ import zlib
 import pytest
 
 import armcycles
-from armcycles.build import build_source
-from armcycles.errors import RunError
+from armcycles.base.errors import RunError
+from armcycles.build.programs import build_source
 from tests.kernels.harness import EXAMPLES, core_for
 
 CRC = EXAMPLES / "crc.c"

@@ -5,10 +5,10 @@ import functools
 import pytest
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
-from armcycles.build import kernel_inputs
-from armcycles.catalog import find_kernel
+from armcycles.base.paths import KERNELS
+from armcycles.build.programs import kernel_inputs
 from armcycles.kernels.generators.fixed_keys import key_file
-from armcycles.paths import KERNELS
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import HostKernel
 from tests.kernels.vectors import rsa_labs_fields
 

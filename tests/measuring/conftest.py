@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.cortex_m.support import compile_for
+from tests.support.cortex_m import compile_for
 
 HEADERS = "".join(f"#include <{name}.h>\n" for name in ("armcycles", "setjmp", "stdio", "stdlib", "string", "time"))
-BOARD = Path(__file__).parent.parent / "cortex_m" / "programs"
+BOARD = Path(__file__).parent.parent / "sim" / "cortex_m" / "programs"
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 import armcycles
-from armcycles.cores import load_core
+from armcycles.model.core import load_core
 
 
 @pytest.mark.parametrize("section", ["dl1", "memory", "pipeline", "board", "pipeline:\n  builtin"])

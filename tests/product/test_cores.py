@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from armcycles.cores import core_names, load_core
-from armcycles.errors import UsageError
-from armcycles.paths import CORES
+from armcycles.base.errors import UsageError
+from armcycles.base.paths import CORES
+from armcycles.model.core import core_names, load_core
 
 SA1CORE = (CORES / "sa1core.yaml").read_text()
 

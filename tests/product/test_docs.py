@@ -5,10 +5,10 @@ import shlex
 
 import pytest
 
-from armcycles.catalog import kernel_names
 from armcycles.cli import COMMANDS, main, parse_arguments
-from armcycles.cores import load_core
-from armcycles.study import read_study
+from armcycles.model.core import load_core
+from armcycles.model.kernel import kernel_names
+from armcycles.model.study import read_study
 from scripts.update_docs import DOCS, updated
 
 README = DOCS.parent / "README.md"

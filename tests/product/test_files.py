@@ -3,10 +3,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armcycles.errors import UsageError
-from armcycles.files import MAX_YAML_BYTES, read_yaml, write_atomically
-from armcycles.plain_yaml import parse_yaml
-from armcycles.units import format_size, parse_size
+from armcycles.base.errors import UsageError
+from armcycles.base.files import MAX_YAML_BYTES, read_yaml, write_atomically
+from armcycles.base.plain_yaml import parse_yaml
+from armcycles.base.units import format_size, parse_size
 
 WORDS = st.text("abcxyz-_ :#'\"é", max_size=8)
 DOCUMENTS = st.recursive(

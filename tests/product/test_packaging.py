@@ -3,7 +3,7 @@ import subprocess
 import sys
 import zipfile
 
-from armcycles.paths import CONFIGS
+from armcycles.base.paths import CONFIGS
 from armcycles.rows import read_rows
 
 CHECKOUT = CONFIGS.parent

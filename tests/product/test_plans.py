@@ -4,11 +4,12 @@ import shutil
 
 import pytest
 
-from armcycles.errors import UsageError
-from armcycles.grid import Point, expand_grid, parse_axes
-from armcycles.sim import gem5, simplescalar
-from armcycles.study import PROGRAM_KEYS, load_study, study_names
-from armcycles.workflow.expansion import expand
+from armcycles.base.errors import UsageError
+from armcycles.model.grid import Point, expand_grid, parse_axes
+from armcycles.model.study import PROGRAM_KEYS, load_study, study_names
+from armcycles.running.expansion import expand
+from armcycles.sim.gem5 import adapter as gem5
+from armcycles.sim.simplescalar import adapter as simplescalar
 from armcycles.workflow.layout import Layout
 from armcycles.workflow.plan import Plan, make_plan
 from armcycles.workflow.rules import forecast

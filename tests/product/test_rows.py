@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armcycles.cores import Core
+from armcycles.model.core import Core
 from armcycles.rows import COLUMNS, make_rows, read_rows, spreadsheet_text, to_frame, write_rows
 from armcycles.sim import Simulation
 

@@ -9,10 +9,10 @@ import sys
 import psutil
 import pytest
 
-from armcycles.options import RunOptions
-from armcycles.paths import SNAKEFILE
+from armcycles.base.paths import SNAKEFILE
 from armcycles.rows import read_rows
-from armcycles.running import run_target
+from armcycles.running.options import RunOptions
+from armcycles.running.simulate import run_target
 from tests.product.watching import engines_of, has_ended, wait_for
 
 TINY_BOARD = "extends: sa1core\nboard: {flash: {origin: 0x8000, size: 16k}, ram: {origin: 0x20000000, size: 16k}}"

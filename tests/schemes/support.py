@@ -3,9 +3,9 @@
 import ctypes
 import functools
 
-from armcycles.build import kernel_inputs
-from armcycles.catalog import find_kernel
+from armcycles.build.programs import kernel_inputs
 from armcycles.kernels.generators.binary_curves import BinaryCurve
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import HostKernel
 from tests.kernels.reference import Curve
 

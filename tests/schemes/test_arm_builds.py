@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from armcycles.catalog import find_kernel
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import ARCHITECTURES, STRICT, ArmKernel, HostKernel
 from tests.schemes.support import Group, host
 

@@ -8,10 +8,10 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armcycles.build import kernel_inputs
-from armcycles.catalog import find_kernel
+from armcycles.base.paths import KERNELS
+from armcycles.build.programs import kernel_inputs
 from armcycles.kernels.generators.curve25519 import P, constants_header
-from armcycles.paths import KERNELS
+from armcycles.model.kernel import find_kernel
 from tests.kernels.vectors import nist_records
 from tests.schemes.support import buffer, flipped, host
 

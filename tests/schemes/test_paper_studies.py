@@ -7,12 +7,12 @@ import pytest
 
 import armcycles
 from armcycles import analysis
-from armcycles.analysis.expressions import Evaluator, Unavailable
-from armcycles.analysis.papers import load_paper
-from armcycles.catalog import all_kernels
-from armcycles.study import load_study
+from armcycles.analysis.claims.expressions import Evaluator, Unavailable
+from armcycles.analysis.claims.papers import load_paper
+from armcycles.model.kernel import all_kernels
+from armcycles.model.study import load_study
+from armcycles.running.expansion import expand
 from armcycles.workflow.estimates import estimate
-from armcycles.workflow.expansion import expand
 
 STUDIES = ["saho-ezin", "drazic", "mezrag-chikouche", "alkudhayr"]
 

@@ -9,7 +9,7 @@ import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
-from armcycles.catalog import find_kernel
+from armcycles.model.kernel import find_kernel
 from tests.kernels.harness import HostKernel
 from tests.kernels.vectors import nist_records, rsa_labs_fields
 from tests.schemes.support import MESSAGE, buffer, flipped, hash_bits, host

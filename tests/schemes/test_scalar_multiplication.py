@@ -2,8 +2,8 @@
 
 import pytest
 
+from armcycles.base.paths import KERNELS
 from armcycles.kernels.generators.small_curves import curve_file
-from armcycles.paths import KERNELS
 from tests.schemes.support import Group, buffer, host
 
 

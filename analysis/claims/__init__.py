@@ -1,0 +1,1 @@
+"""A paper's claims, tables and figures beside ours."""

@@ -1,0 +1,191 @@
+"""The figures of every study: time and energy by operation, and plots over each swept setting."""
+
+import re
+from collections.abc import Sequence
+
+from armcycles.analysis.claims.setups import Reader, run_in, setup_label
+from armcycles.analysis.context import Context, settings_of
+from armcycles.analysis.figures.figure import Chart, Panel, Series
+from armcycles.analysis.metrics import CACHES, MISS_CLASSES, title_of
+from armcycles.analysis.results import Measurement, Run, distinct
+from armcycles.analysis.tables.changes import classified_caches
+from armcycles.base.units import parse_size
+
+FLAGS = "cflags"
+_MAX_LINES = 8
+_MAX_BARS = 64
+_MAX_SERIES_OF_BARS = 6
+
+
+def overview_charts(context: Context) -> list[Chart]:
+    charts = [
+        _overview(context, "time", "Time", "time_ms"),
+        _overview(context, "energy", "Estimated energy", "energy_mj"),
+    ]
+    return [chart for chart in charts if chart]
+
+
+def _overview(context: Context, name: str, title: str, metric: str) -> Chart | None:
+    """A series for each operation, and a panel for each core, simulator and library."""
+    results = context.results
+    reader = Reader(context)
+    setups = reader.setups([])
+    operations: dict[Run, dict[str, Measurement]] = {}
+    for measurement in results.headlines():
+        operations.setdefault(measurement.run, {})[measurement.operation] = measurement
+    names = list(
+        dict.fromkeys(name for run in operations for name in operations[run] if name in results.operations[run])
+    )
+    shown_apart = len(names) <= _MAX_SERIES_OF_BARS and len(setups) * len(results.kernels) <= _MAX_BARS
+    panels = []
+    for setup in setups:
+        runs = [run_in(results, setup, kernel) for kernel in results.kernels]
+        if shown_apart:
+            lines = {name: [operations[run].get(name) if run else None for run in runs] for name in names}
+        else:
+            lines = {"All operations": [results.totals[run] if run else None for run in runs]}
+        series = [_series(label, measurements, metric) for label, measurements in lines.items()]
+        if shown := [each for each in series if not each.is_empty]:
+            panels.append(Panel(_clocked(setup_label(setup, setups), context, runs), shown))
+            for run in filter(None, runs):
+                reader.record(run, metric)
+    if not panels:
+        return None
+    return Chart(
+        name,
+        f"{title} of each {'operation' if shown_apart else 'kernel, without set-up and key generation'}",
+        "bars",
+        title_of(metric),
+        [context.label_of(kernel) for kernel in results.kernels],
+        panels,
+        log=True,
+        families=[context.scheme_of(kernel) for kernel in results.kernels],
+        notes=[*reader.energy_notes(), *context.figure_notes(reader.runs)],
+    )
+
+
+def _clocked(title: str, context: Context, runs: Sequence[Run | None]) -> str:
+    """Times on different cores mean little without their clocks."""
+    clock = next((context.results.totals[run].get("clock_mhz") for run in runs if run), None)
+    return f"{title} ({clock:g} MHz)" if title and clock else title
+
+
+def sweep_charts(context: Context) -> list[Chart]:
+    """For each setting that takes several values, and for the flags: cycles, and the misses that it bears on."""
+    points = {run: _point(run) for run in context.results.runs}
+    charts = []
+    for axis in _swept_axes(points):
+        values = _in_order(list(dict.fromkeys(point[axis] for point in points.values() if axis in point)))
+        part = axis.partition(".")[0]
+        metrics = ["time_ms" if axis == "clock_mhz" else "cycles"]
+        metrics += [f"{part}_misses"] if part in (*CACHES, "itlb", "dtlb") else []
+        charts += [_sweep(context, points, axis, values, metric) for metric in metrics]
+    return [chart for chart in [*charts, *_miss_classes(context, points)] if chart.panels]
+
+
+def _point(run: Run) -> dict[str, str]:
+    return {**settings_of(run), **({FLAGS: run.cflags} if run.cflags else {})}
+
+
+def _in_order(values: list[str]) -> list[str]:
+    try:
+        return sorted(values, key=lambda value: float(value) if value[-1:].isdigit() else parse_size(value))
+    except ValueError:
+        return values
+
+
+def _panel_titles(runs: Sequence[Run], context: Context) -> dict[Run, str]:
+    fields = [field for field in ("core", "simulator", "library") if len(set(distinct(runs, field)) - {""}) > 1]
+    return {
+        run: ", ".join(filter(None, [context.label_of(run.kernel), *(getattr(run, field) for field in fields)]))
+        for run in runs
+    }
+
+
+def _describe(point: dict[str, str], axes: Sequence[str]) -> str:
+    return " ".join(point[axis] if axis == FLAGS else f"{axis}={point[axis]}" for axis in axes if axis in point)
+
+
+def _swept_axes(points: dict[Run, dict[str, str]]) -> list[str]:
+    axes = dict.fromkeys(axis for point in points.values() for axis in point)
+    return [axis for axis in axes if len({point[axis] for point in points.values() if axis in point}) > 1]
+
+
+def _sweep(context: Context, points: dict[Run, dict[str, str]], axis: str, values: list[str], metric: str) -> Chart:
+    """A panel for each kernel, and a line for each combination of the other swept settings."""
+    runs = [run for run, point in points.items() if axis in point]
+    others = [other for other in _swept_axes(points) if other != axis]
+    combinations = list(dict.fromkeys(_describe(points[run], others) for run in runs))
+    drawn = combinations[:_MAX_LINES]
+    curves: dict[str, dict[str, dict[str, Measurement]]] = {}
+    titles = _panel_titles(runs, context)
+    for run in runs:
+        curve = curves.setdefault(titles[run], {}).setdefault(_describe(points[run], others), {})
+        curve[points[run][axis]] = context.results.totals[run]
+    panels = []
+    for title, lines in curves.items():
+        series = [_series(line, [lines.get(line, {}).get(value) for value in values], metric) for line in drawn]
+        if not all(each.is_empty for each in series):
+            panels.append(Panel(title, series))
+    notes = ["Each kernel's operations are summed, without set-up and key generation."]
+    if drawn != combinations:
+        notes.append(f"Only the first {len(drawn)} of {len(combinations)} lines are drawn; the tables have all.")
+    subject = "compiler flags" if axis == FLAGS else axis
+    return Chart(
+        f"sweep-{_slug(axis)}-{_slug(metric)}",
+        f"{title_of(metric)} over {subject}",
+        "lines",
+        title_of(metric),
+        values,
+        panels,
+        category_axis=subject,
+        shared_scale=False,
+        notes=[*notes, *context.figure_notes(runs)],
+    )
+
+
+def _miss_classes(context: Context, points: dict[Run, dict[str, str]]) -> list[Chart]:
+    totals = context.results.totals
+    axes = _swept_axes(points)
+    variants = {run: _describe(point, axes) or "base" for run, point in points.items()}
+    categories = list(dict.fromkeys(variants.values()))
+    shown = categories[:_MAX_BARS]
+    bars: dict[str, dict[str, Measurement]] = {}
+    for run, title in _panel_titles(list(points), context).items():
+        bars.setdefault(title, {})[variants[run]] = totals[run]
+    notes = [f"Only the first {len(shown)} of {len(categories)} variants are drawn."] if shown != categories else []
+    charts = []
+    for cache in classified_caches(list(totals.values())):
+        panels = [
+            Panel(title, [_series(kind, [bar.get(each) for each in shown], f"{cache}_{kind}") for kind in MISS_CLASSES])
+            for title, bar in bars.items()
+        ]
+        charts.append(
+            Chart(
+                f"miss-classes-{cache}",
+                f"{cache} misses by class",
+                "stacked",
+                "Misses",
+                shown,
+                panels,
+                shared_scale=False,
+                notes=[*notes, *context.figure_notes(list(points))],
+            )
+        )
+    return charts
+
+
+def _series(title: str, measurements: Sequence[Measurement | None], metric: str) -> Series:
+    values = [measurement.get(metric) if measurement else None for measurement in measurements]
+    return Series(title, values, ranges=[_range(measurement, metric) for measurement in measurements])
+
+
+def _range(measurement: Measurement | None, metric: str) -> tuple[float, float] | None:
+    if measurement is None:
+        return None
+    least, most = measurement.get(metric, "min"), measurement.get(metric, "max")
+    return None if least is None or most is None or least == most else (least, most)
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())

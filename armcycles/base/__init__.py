@@ -1,0 +1,1 @@
+"""What any part needs, and that knows nothing of cores or kernels."""

@@ -1,0 +1,53 @@
+"""Whether a program fits a board's flash and RAM.
+
+One that we build is linked and run with room to spare, so that a stack that is too deep damages nothing and can be
+measured. Firmware says itself where each part lies, and the engine checks that.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from armcycles.base.errors import DoesNotFitError
+from armcycles.base.units import format_size
+from armcycles.model.core import Core
+
+_ARENA = ".arena"
+"""The section that the runtime's linker script leaves to the heap and the stack."""
+_RAM_FUNCTIONS = ".ramfunc"
+
+
+@dataclass(frozen=True)
+class StaticSizes:
+    flash_bytes: int
+    """Code, constants, and the first values of the variables."""
+    ram_bytes: int
+    """Variables, and code that runs from RAM."""
+
+
+def static_sizes(elf: Path) -> StaticSizes:
+    from armcycles.base.elf.file import Elf  # takes a tenth of a short run, and most runs have no board
+
+    file = Elf(elf)
+    in_ram = [section for section in file.sections if section.is_writable or section.name == _RAM_FUNCTIONS]
+    return StaticSizes(file.stored_bytes, sum(section.size for section in in_ram if section.name != _ARENA))
+
+
+def require_fit(name: str, elf: Path, core: Core, peaks: Mapping[str, int] | None = None) -> None:
+    """Raise DoesNotFitError if the board is too small. `peaks` are those of the heap and the stack, after a run."""
+    board = core.values.get("board") or {}
+    if not (board.get("flash") or board.get("ram")):
+        return
+    sizes = static_sizes(elf)
+
+    def require(key: str, memory: str, parts: Mapping[str, int]) -> None:
+        total = sum(parts.values())
+        if board.get(key) and total > board[key]["size"]:
+            shares = ", ".join(f"{size:,} of {part}" for part, size in parts.items())
+            need = f"{total:,} bytes ({shares})" if len(parts) > 1 else f"{total:,} bytes for {next(iter(parts))}"
+            raise DoesNotFitError(
+                f"{name} does not fit the {format_size(board[key]['size'])} of {memory} of {core.name}: it needs {need}"
+            )
+
+    require("flash", "flash", {"code and constants": sizes.flash_bytes})
+    require("ram", "RAM", {"variables": sizes.ram_bytes} | dict(peaks or {}))

@@ -1,0 +1,138 @@
+"""`armcycles sweep`: what changes when a setting, the core or the compiler flags do."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from armcycles.base.errors import RunError, UsageError
+from armcycles.base.results_folder import ResultsFolder, outdating_on_failure
+from armcycles.base.schemas import conform
+from armcycles.base.terminal import note, printable
+from armcycles.model.core import DEFAULT_CORE
+from armcycles.model.grid import CFLAGS, parse_axes
+from armcycles.model.study import Study
+from armcycles.rows import write_results
+from armcycles.running.expansion import expand
+from armcycles.running.options import TARGET_HELP, add_run_options, run_options
+from armcycles.running.parallel import add_jobs_option
+from armcycles.tools.sweep import Sweep, caches_vary, distinct_runs, run_sweep
+from armcycles.workflow.layout import Layout
+
+DEFAULT_OUTPUT = Path("results/sweep")
+_FAILURES_SHOWN = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("targets", metavar="TARGET", nargs="+", help=f"{TARGET_HELP}, or a pattern such as 'mqq-*'")
+    grid = parser.add_argument_group("the grid (every combination runs, and the first is the base)")
+    grid.add_argument(
+        "--set",
+        metavar="PATH=V1,V2,...",
+        action="append",
+        default=[],
+        help="values of a setting, as in dl1.size=4KiB,8KiB; `armcycles list settings` shows them all",
+    )
+    grid.add_argument(
+        "--core",
+        dest="cores",
+        metavar="NAME|FILE",
+        action="append",
+        help=f"give it again to compare cores (default: {DEFAULT_CORE})",
+    )
+    grid.add_argument("--cflags", dest="flags", metavar="FLAGS", action="append", help="give it again to compare flags")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="DIR",
+        type=Path,
+        help=f"for the rows, tables, plots and report (default: {DEFAULT_OUTPUT}, but nowhere with --json)",
+    )
+    parser.add_argument(
+        "--classify-misses",
+        action=argparse.BooleanOptionalAction,
+        help="split misses into compulsory, capacity and conflict, which is slower (default: when a cache varies)",
+    )
+    add_jobs_option(parser)
+    add_run_options(parser, without=["--set", "--core", "--cflags", "--classify-misses"])
+
+
+def main(args: argparse.Namespace) -> int:
+    study = _study(args)
+    runs = distinct_runs(expand(study))
+    if all(run.target.is_elf for run in runs) and (args.seed or args.library != "builtin"):
+        raise UsageError("ELF files are already built, so --library and --seed cannot change them")
+    if args.classify_misses and args.simulator != "builtin":
+        raise UsageError(f"only the built-in simulator classifies misses, and {args.simulator} does not")
+    classify = caches_vary(runs) if args.classify_misses is None else args.classify_misses
+    folder = args.output or (None if args.json else DEFAULT_OUTPUT)
+    if folder:
+        _claim(folder)
+    with outdating_on_failure(folder):
+        sweep = run_sweep(runs, run_options(args, settings={}, classify_misses=classify), args.jobs)
+        for entry in sweep.left_out[:_FAILURES_SHOWN]:
+            note(f"armcycles: {entry['reason']}")
+        if not sweep.rows:
+            raise RunError("no run of the sweep gave a result")
+    if folder:
+        ResultsFolder(folder).set_aside()
+        write_results(ResultsFolder(folder), sweep.rows, sweep.left_out)
+    print(json.dumps(sweep.rows, indent=2) if args.json else _tables(sweep, study), flush=True)
+    if folder:
+        _draw(sweep, study, folder)
+    if sweep.failures:
+        raise RunError(f"{len(sweep.failures):,} of {len(runs):,} runs failed, and have no rows")
+    return 0
+
+
+def _study(args: argparse.Namespace) -> Study:
+    """A sweep is a study that is given on the command line."""
+    axes = parse_axes(args.set)
+    if CFLAGS in axes and len(args.flags or ()) > 1:
+        raise UsageError("compiler flags are swept twice, by --cflags and by --set cflags; keep one")
+    keys: dict[str, Any] = {
+        "description": printable(f"Sweep of {', '.join(args.targets)}"),
+        "kernels": args.targets,
+        "kernel_folders": list(map(str, args.kernel_folder)),
+        "cores": args.cores or [DEFAULT_CORE],
+        "simulators": [args.simulator],
+        "library": [args.library],
+        "cflags": args.flags or [""],
+        "seeds": [args.seed],
+    }
+    return conform({"kernels": args.targets[:1]}, "study.json", "the command line") | keys | {"grid": axes}
+
+
+def _claim(folder: Path) -> None:
+    """Find out before the runs whether their results can be kept."""
+    if Layout(folder).state.exists():
+        raise UsageError(f"{folder} holds a study's results, which the sweep would replace; give -o another folder")
+    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
+        raise UsageError(f"-o {folder}: a file is in the way of that folder")
+    ResultsFolder(folder).require_free()
+
+
+def _tables(sweep: Sweep, study: Study) -> str:
+    # Imported late, as in _draw: pandas and matplotlib take longer to load than a small sweep takes to run.
+    from armcycles.analysis.context import Context
+    from armcycles.analysis.results import Results
+    from armcycles.analysis.tables.changes import changes_table, miss_class_table
+    from armcycles.analysis.tables.counters import counter_tables
+    from armcycles.analysis.tables.render import to_text
+
+    results = Results.from_rows(sweep.rows, study, sweep.left_out)
+    changes = changes_table(results)
+    if changes is None:
+        note("armcycles: nothing to compare: give --set several values, or give --core or --cflags twice")
+    tables = [table for table in (changes or counter_tables(Context(results))[0], miss_class_table(results)) if table]
+    for table in tables[:-1]:
+        table.context = []
+    return "\n".join(map(to_text, tables)).rstrip()
+
+
+def _draw(sweep: Sweep, study: Study, folder: Path) -> None:
+    from armcycles.analysis.output import write_all
+    from armcycles.analysis.results import Results
+
+    write_all(Results.from_rows(sweep.rows, study, sweep.left_out), folder)
+    note(f"wrote {Layout(folder).report}; rows.csv, tables/ and figures/ are beside it")

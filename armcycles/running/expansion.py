@@ -1,0 +1,167 @@
+"""From a study to the runs that it asks for. Nothing is built or simulated here."""
+
+import fnmatch
+import glob
+import itertools
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from armcycles import sim
+from armcycles.base.errors import UsageError, suggestion
+from armcycles.base.names import as_known
+from armcycles.model.core import CACHES, Core, load_core, require_effect, with_settings
+from armcycles.model.grid import CFLAGS, Point, check_run_count, expand_grid
+from armcycles.model.kernel import kernel_names
+from armcycles.model.study import Study
+from armcycles.model.target import Target, find_target
+from armcycles.running.simulate import instruction_limit
+from armcycles.running.unread import require_read_axis, require_read_differences
+
+
+@dataclass(frozen=True)
+class Run:
+    target: Target
+    core: Core
+    simulator: str
+    library: str
+    cflags: str
+    seed: int
+    options: sim.Options
+
+
+def expand(study: Study) -> list[Run]:
+    """In the order of the result rows: by core, grid point, simulator, library, kernel and seed."""
+    targets = _targets(study)
+    _check_seed_patterns(study, targets)
+    seeds = [_seeds(study, target) for target in targets]
+    cores = _cores(study)
+    libraries = list(dict.fromkeys(study["library"]))
+    runs_per_point = sum(map(len, seeds)) * len(cores) * len(study["simulators"]) * len(libraries)
+    points = _points(study, targets, runs_per_point)
+    classify = _classifies_misses(study)
+    runs = []
+    grid = [[with_settings(base, point.settings) for point in points] for base in cores]
+    for point, core in (pair for variants in grid for pair in zip(points, variants, strict=True)):
+        simulators = list(_simulators(study, core))
+        require_effect(core, simulators)
+        for simulator, library in itertools.product(simulators, libraries):
+            for target, target_seeds in zip(targets, seeds, strict=True):
+                options = sim.Options(
+                    max_instructions=study["max_instructions"] or instruction_limit(target.kernel),
+                    classify_misses=classify and simulator == "builtin",
+                )
+                if target.is_elf:
+                    runs.append(Run(target, core, simulator, "builtin", "", 0, options))
+                else:
+                    runs += [Run(target, core, simulator, library, point.cflags, n, options) for n in target_seeds]
+    _require_read(study, points, grid)
+    return runs
+
+
+def _require_read(study: Study, points: list[Point], grid: list[list[Core]]) -> None:
+    """`grid` has each core at each point."""
+    for simulator in dict.fromkeys(name for variants in grid for name in _simulators(study, variants[0])):
+        require_read_differences([variants[0] for variants in grid], simulator)
+        for variants, path in itertools.product(grid, points[0].settings):
+            lines = defaultdict(list)
+            for point, core in zip(points, variants, strict=True):
+                lines[repr([point.cflags, point.settings | {path: None}])].append(core)
+            require_read_axis(path, lines.values(), simulator)
+
+
+def _targets(study: Study) -> list[Target]:
+    folders = tuple(map(Path, study["kernel_folders"]))
+    entries = dict.fromkeys(name for entry in study["kernels"] for name in _matches(entry, folders))
+    targets = list(
+        {repr(target.source): target for target in (find_target(each, folders) for each in entries)}.values()
+    )
+    uses = Counter(target.name for target in targets)
+    return [_named_by_folder(target, targets) if uses[target.name] > 1 else target for target in targets]
+
+
+def _matches(entry: str, folders: tuple[Path, ...]) -> list[str]:
+    if not set("*?[") & set(entry) or Path(entry).exists():
+        return [entry]
+    if Path(entry).is_absolute():
+        found = sorted(glob.glob(entry, recursive=True))  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    else:
+        found = fnmatch.filter(kernel_names(folders), entry) or fnmatch.filter(kernel_names(folders), entry.lower())
+    if not found:
+        raise UsageError(f"kernels: nothing matches '{entry}'")
+    return found
+
+
+def _named_by_folder(target: Target, targets: list[Target]) -> Target:
+    """old/a.elf and new/a.elf must not share the name a.elf."""
+    if not isinstance(target.source, Path):
+        return target
+    namesakes = [other.source for other in targets if other.name == target.name and isinstance(other.source, Path)]
+    shared = os.path.commonpath([path.parent for path in namesakes])
+    return replace(target, name=str(target.source.relative_to(shared)))
+
+
+def _seeds(study: Study, target: Target) -> list[int]:
+    chosen = study["seeds"]
+    if isinstance(chosen, dict):
+        matching = (seeds for pattern, seeds in chosen.items() if _is_match(target.name, pattern))
+        chosen = chosen.get(target.name) or next(matching, 1)
+    if target.is_elf:
+        return [0]
+    if isinstance(chosen, int):
+        check_run_count(chosen)
+        return list(range(chosen))
+    return list(dict.fromkeys(chosen))
+
+
+def _is_match(name: str, pattern: str) -> bool:
+    is_pattern = bool(set("*?[") & set(pattern))
+    return fnmatch.fnmatchcase(name.lower(), pattern.lower()) if is_pattern else as_known(pattern, [name]) == name
+
+
+def _check_seed_patterns(study: Study, targets: list[Target]) -> None:
+    """A misspelt name under `seeds` would silently give one seed."""
+    if not isinstance(study["seeds"], dict):
+        return
+    known = kernel_names(tuple(map(Path, study["kernel_folders"]))) + [target.name for target in targets]
+    for pattern in study["seeds"]:
+        if not any(_is_match(name, pattern) for name in known):
+            raise UsageError(f"seeds: no kernel matches '{pattern}'; {suggestion(pattern, known)}")
+
+
+def _cores(study: Study) -> list[Core]:
+    by_name: dict[str, Core] = {}
+    for file in study["cores"]:
+        core = load_core(file)
+        if by_name.setdefault(core.name, core).sha256 != core.sha256:
+            raise UsageError(f"cores: two different cores are named {core.name}; rename {file}")
+    return list(by_name.values())
+
+
+def _points(study: Study, targets: list[Target], runs_per_point: int) -> list[Point]:
+    axes = dict(study["grid"])
+    if CFLAGS in axes and len(study["cflags"]) > 1:
+        raise UsageError("compiler flags are listed twice, under cflags and under grid; keep one list")
+    extra_flags = axes.get(CFLAGS, [""])
+    axes[CFLAGS] = [f"{flags} {extra or ''}".strip() for flags in study["cflags"] for extra in extra_flags]
+    if any(axes[CFLAGS]) and all(target.is_elf for target in targets):
+        raise UsageError("cflags: ELF files are already built, so compiler flags cannot change them")
+    return expand_grid(axes, "miracl" if "miracl" in study["library"] else "builtin", runs_per_point)
+
+
+def _classifies_misses(study: Study) -> bool:
+    if study["classify_misses"] is not None:
+        return bool(study["classify_misses"])
+    return any(path.partition(".")[0] in CACHES and len(values) > 1 for path, values in study["grid"].items())
+
+
+def _simulators(study: Study, core: Core) -> Iterator[str]:
+    """gem5 stands in for the built-in simulator on a core that runs only there, if the user has it."""
+    chosen = list(dict.fromkeys(study["simulators"]))
+    for simulator in chosen:
+        if simulator == "builtin" and core.simulators == ["gem5"] and "gem5" not in chosen:
+            yield "gem5" if os.environ.get("ARMCYCLES_GEM5") else simulator
+        else:
+            yield simulator

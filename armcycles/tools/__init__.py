@@ -1,0 +1,1 @@
+"""What the commands work out. Each tool returns data and prints nothing."""

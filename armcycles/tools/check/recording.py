@@ -1,0 +1,154 @@
+"""From the command line to recipes, and from a recipe to a record."""
+
+import functools
+import os
+import re
+import shlex
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from armcycles.base.paths import CORES
+from armcycles.build.toolchain import DEFAULT_OPTIMISATION, run_tool, split_flags
+from armcycles.model.core import Core, find_core, split_settings
+from armcycles.model.target import find_target, names_a_file
+from armcycles.running.options import RunOptions
+from armcycles.running.simulate import Prepared, prepare, run_prepared
+from armcycles.sim import WHOLE_PROGRAM
+from armcycles.sim.builtin.adapter import engine_version, settings_read
+from armcycles.tools.check.baseline import Cycles, Recipe, Record
+from armcycles.tools.profile.measure import profile_operations
+
+_FLAGS_WITH_PATHS = ("-I", "-L", "-i")
+_ABSOLUTE_PATH = re.compile(r"(|-I|-L|-i[a-z]+)(/.*)")
+
+
+@dataclass(frozen=True)
+class Job:
+    recipe: Recipe
+    prepared: Prepared
+
+
+class Folder:
+    """The baseline's, from which its paths start."""
+
+    def __init__(self, baseline: Path) -> None:
+        self.path = baseline.resolve().parent
+
+    def stored(self, path: Path) -> str:
+        """A link stays a link, since it may come to point at the next build, unless it leads to the baseline itself."""
+        whole = path.absolute()
+        # The system takes `..` from where a link leads, so what comes before one must be resolved too.
+        starts = (
+            each for each in (whole, *whole.parents) if each.name == ".." or self.path.is_relative_to(each.resolve())
+        )
+        start = next(starts)
+        relative = os.path.relpath(start.resolve() / whole.relative_to(start), self.path)
+        return relative if path.is_dir() or "/" in relative else f"./{relative}"
+
+    def portable(self, flags: list[str]) -> list[str]:
+        """With each absolute path into the checkout made relative, or a copy of it would read the first one's files."""
+        here = Path.cwd()
+        roots = (folder for folder in (self.path, *self.path.parents) if (folder / ".git").exists())
+        checkout = next(roots, None) or Path(os.path.commonpath([self.path, here]))
+
+        def portable(word: str) -> str:
+            if not (match := _ABSOLUTE_PATH.fullmatch(word)) or checkout == checkout.parent:
+                return word
+            path = self.found(self.stored(Path(match[2])))
+            return match[1] + os.path.relpath(path, here) if path.is_relative_to(checkout) else word
+
+        return list(map(portable, flags))
+
+    def found(self, stored: str) -> Path:
+        return Path(os.path.normpath(self.path / stored))
+
+    def target(self, text: str, kernel_folders: list[Path]) -> str:
+        source = find_target(text, kernel_folders).source
+        return self.stored(source) if isinstance(source, Path) else source.name
+
+    def recipe_fields(self, options: RunOptions) -> dict[str, Any]:
+        """The fields of a recipe other than its target."""
+        core = find_core(options.core)
+        flags = self.portable(split_flags(options.cflags))
+        has_paths = any(flag.startswith(_FLAGS_WITH_PATHS) for flag in flags)
+        return {
+            "core": core.stem if core.resolve().parent == CORES else self.stored(core),
+            "settings": {path: str(value) for path, value in options.settings.items()},
+            "op": options.op or "",
+            "simulator": options.simulator,
+            "library": options.library,
+            "cflags": "" if flags == [DEFAULT_OPTIMISATION] else shlex.join(flags),
+            "seed": options.seed,
+            "max_instructions": options.max_instructions or 0,
+            "kernel_folders": [self.stored(folder.expanduser()) for folder in options.kernel_folders],
+            "build_folder": self.stored(Path.cwd()) if has_paths else "",
+        }
+
+    def job(self, recipe: Recipe, engine: str) -> Job:
+        """Builds the ELF."""
+        shipped = CORES / f"{recipe.core}.yaml"
+        core = self.found(recipe.core) if "/" in recipe.core or not shipped.is_file() else shipped
+        options = RunOptions(
+            core=core,
+            settings=recipe.settings,
+            op=recipe.op or None,
+            simulator=recipe.simulator,
+            library=recipe.library,
+            engine=engine,
+            cflags=recipe.cflags,
+            seed=recipe.seed,
+            max_instructions=recipe.max_instructions or None,
+            kernel_folders=tuple(map(self.found, recipe.kernel_folders)),
+            build_folder=self.found(recipe.build_folder) if recipe.build_folder else None,
+        )
+        target = self.found(recipe.target) if names_a_file(recipe.target) else recipe.target
+        prepared = prepare(target, options)
+        # As rows spell them, so that 16k and 16384 are one run.
+        spelt = replace(recipe, settings=split_settings(prepared.core.settings), op=prepared.op or "")
+        return Job(spelt, prepared)
+
+
+def measure(job: Job) -> Record:
+    """Without the cycles by function, which take a slower run."""
+    rows = run_prepared(job.prepared)
+    is_builtin = job.recipe.simulator == "builtin"
+    return Record(
+        job.recipe,
+        compiler=rows[0]["compiler"] + _c_library() if rows[0]["compiler"] else "",
+        hardware=hardware_of(job.prepared.core, job.recipe.simulator),
+        timing=f"model {engine_version()['timing_model']}" if is_builtin else rows[0]["simulator_version"],
+        operations={row["operation"]: Cycles(row["cycles"]) for row in rows},
+    )
+
+
+@functools.cache
+def _c_library() -> str:
+    """One version of the compiler ships with several of newlib, whose memcpy and malloc are in the counts."""
+    macros, _ = run_tool(
+        "gcc", ["-E", "-dM", "-include", "stdlib.h", "-xc", os.devnull], "the cross compiler does not work"
+    )
+    version = re.search(r'_NEWLIB_VERSION "(.+)"', macros)
+    return f" with newlib {version[1]}" if version else ""
+
+
+def with_functions(record: Record, job: Job) -> Record:
+    if job.recipe.simulator != "builtin":
+        return record
+    profiles = profile_operations(job.prepared, quiet=True)
+    operations = {
+        name: Cycles(counts.cycles, profiles[name].exclusive_cycles()) for name, counts in record.operations.items()
+    }
+    return replace(record, operations=operations)
+
+
+def marked_only(record: Record) -> Record:
+    """What lies outside a program's marks, such as its self-check, is not under test."""
+    marked = {name: counts for name, counts in record.operations.items() if name != WHOLE_PROGRAM}
+    return replace(record, operations=marked or record.operations)
+
+
+def hardware_of(core: Core, simulator: str) -> dict[str, Any]:
+    """The resolved settings, without other simulators' pipelines, and without the parts of ours that are not in use."""
+    pipeline = settings_read(core)["pipeline"] if simulator == "builtin" else core.values["pipeline"][simulator]
+    return core.hardware | {"pipeline": {simulator: pipeline}}

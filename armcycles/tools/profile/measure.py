@@ -1,0 +1,39 @@
+"""Runs a prepared target with the engine's profiler on."""
+
+import functools
+from pathlib import Path
+
+from armcycles.base.errors import RunError, UsageError
+from armcycles.model.target import Target
+from armcycles.running.simulate import Prepared, run_operation
+from armcycles.sim import Simulation
+from armcycles.sim.builtin.adapter import ask_engine, engine_request, simulation_of
+from armcycles.tools.profile.code_map import CodeMap
+from armcycles.tools.profile.costs import Profile
+
+
+def require_builtin(simulator: str, command: str) -> None:
+    if simulator != "builtin":
+        raise UsageError(f"{command} needs the built-in simulator: {simulator} reports only totals")
+
+
+def source_folder(target: Target) -> Path:
+    return target.source.parent if isinstance(target.source, Path) else target.source.sources[0].parent
+
+
+def profile_operations(prepared: Prepared, sources: Path | None = None, quiet: bool = False) -> dict[str, Profile]:
+    """Of each operation, or of the one that was asked for."""
+    code_of = functools.cache(lambda elf: CodeMap(elf, sources))
+
+    def simulate(run: Prepared) -> Simulation:
+        request = engine_request(run.elf, run.core, run.options) | {"profile": code_of(run.elf).layout}
+        return simulation_of(ask_engine(request, quiet))
+
+    prepared, simulation = run_operation(prepared, simulate)
+    reports = {name: report for name, report in simulation.profiles.items() if prepared.op in (None, name)}
+    profiles = {name: Profile(report, code_of(prepared.elf)) for name, report in reports.items()}
+    for name, profile in profiles.items():
+        charged, counted = profile.total().cycles, simulation.operations[name]["cycles"]
+        if charged != counted:
+            raise RunError(f"a bug in armcycles: the profile of {name} has {charged:,} cycles, and its row {counted:,}")
+    return profiles

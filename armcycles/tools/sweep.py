@@ -1,0 +1,94 @@
+"""Runs targets over a grid, without the workflow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from armcycles import sim
+from armcycles.base.errors import ArmcyclesError, DoesNotFitError, RunError, UsageError
+from armcycles.build.toolchain import effective_flags
+from armcycles.model.core import CACHES
+from armcycles.rows import Row
+from armcycles.running.expansion import Run
+from armcycles.running.options import RunOptions
+from armcycles.running.parallel import in_parallel
+from armcycles.running.simulate import Prepared, core_identity, no_pipeline, prepare, run_prepared
+
+_GEOMETRY = ("size", "ways", "line", "replacement")
+
+
+@dataclass
+class Sweep:
+    rows: list[Row] = field(default_factory=list)
+    left_out: list[Row] = field(default_factory=list)
+    """With the columns of left-out.csv."""
+    failures: list[str] = field(default_factory=list)
+
+
+def distinct_runs(runs: Sequence[Run]) -> list[Run]:
+    """16k and 16384 are one point, as are no flags and -O2."""
+    keyed: dict[object, Run] = {}
+    for run in runs:
+        keyed.setdefault((run.target.name, run.core.name, run.core.settings, *effective_flags(run.cflags)), run)
+    return list(keyed.values())
+
+
+def caches_vary(runs: Sequence[Run]) -> bool:
+    """Between runs that have the cache, so that its misses can be compared."""
+    return any(
+        len({tuple(cache[key] for key in _GEOMETRY) for run in runs if (cache := run.core.values[name])}) > 1
+        for name in CACHES
+    )
+
+
+def run_sweep(runs: Sequence[Run], options: RunOptions, jobs: int) -> Sweep:
+    """All is checked and built first, so that a bad setting or a compile error costs no simulation."""
+    _check_simulators(runs)
+    builds = {_build_of(run): run for run in runs}
+
+    def build(run: Run) -> Prepared | DoesNotFitError:
+        chosen = replace(options, simulator=run.simulator, library=run.library, cflags=run.cflags, seed=run.seed)
+        try:
+            return prepare(run.target, chosen, run.core)
+        except DoesNotFitError as error:
+            return error
+
+    built = dict(zip(builds, in_parallel(build, list(builds.values()), jobs, "builds"), strict=True))
+
+    def simulate(run: Run) -> list[Row] | ArmcyclesError:
+        prepared = built[_build_of(run)]
+        if isinstance(prepared, DoesNotFitError):
+            return prepared
+        identity = prepared.identity | core_identity(run.core, run.simulator)
+        classified = replace(prepared.options, classify_misses=options.classify_misses and run.simulator == "builtin")
+        try:
+            return run_prepared(replace(prepared, core=run.core, identity=identity, options=classified))
+        except RunError as error:
+            return error
+
+    sweep = Sweep()
+    for run, result in zip(runs, in_parallel(simulate, runs, jobs, "runs"), strict=True):
+        if isinstance(result, list):
+            sweep.rows += result
+            continue
+        point = " ".join(filter(None, [run.core.settings, run.cflags]))
+        reason = f"{result} (with {point})" if point else str(result)
+        sweep.left_out.append({"kernel": run.target.name, "reason": reason} | core_identity(run.core, run.simulator))
+        if not isinstance(result, DoesNotFitError):
+            sweep.failures.append(reason)
+    return sweep
+
+
+def _build_of(run: Run) -> tuple[str, ...]:
+    """Equal for runs that share their ELF file: of a core, only these settings reach the compiler and the linker."""
+    core = run.core
+    return run.target.name, run.cflags, core.name, core.architecture, core.cflags, repr(core.values["board"])
+
+
+def _check_simulators(runs: Sequence[Run]) -> None:
+    for run in runs:
+        if run.simulator not in run.core.simulators:
+            raise UsageError(no_pipeline(run.core, run.simulator))
+        if run.simulator != "builtin":
+            adapter = sim.external_adapter(run.simulator)
+            adapter.find_program()
+            adapter.check_core(run.core)

@@ -1,0 +1,1 @@
+"""Our own engine, whose source is in sim/src."""

@@ -1,0 +1,156 @@
+"""The adapter for our own engine, a Rust program that reads one JSON request and writes one JSON answer."""
+
+import dataclasses
+import functools
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from armcycles.base.errors import DoesNotFitError, RunError, UsageError
+from armcycles.base.paths import ENGINE
+from armcycles.base.processes import describe_exit, run_child
+from armcycles.model.core import CACHES, TLBS, Core
+from armcycles.sim import WHOLE_PROGRAM, Options, Simulation
+
+_INSTRUCTIONS_PER_SECOND = {"jit": 400e6, "interpreter": 5e6}
+_CLASSIFIED_PER_SECOND = 40e6
+
+_PROGRESS = re.compile(rb"armcycles-progress (\d+)\n")
+_ERASE_LINE = b"\r\x1b[K"
+
+
+class InstructionLimitError(RunError):
+    """The program was still running at `max_instructions`."""
+
+
+_ERRORS = {"input": UsageError, "instruction-limit": InstructionLimitError, "does-not-fit": DoesNotFitError}
+
+
+def simulate(elf: Path, core: Core, options: Options) -> Simulation:
+    answer = ask_engine(engine_request(elf, core, options))
+    if answer["engine"] != options.engine:
+        print("armcycles: there is no translator for this host or core, so the interpreter ran", file=sys.stderr)
+    return simulation_of(answer)
+
+
+def simulation_of(answer: dict[str, Any]) -> Simulation:
+    operations = {operation.pop("name"): operation for operation in map(dict, answer["operations"])}
+    profiles = {name: counters.pop("profile") for name, counters in operations.items() if "profile" in counters}
+    peaks = {"heap": answer["least_heap_bytes"], "stack": operations[WHOLE_PROGRAM]["stack_bytes"] or 0}
+    return Simulation(version_text(answer), operations, answer["is_firmware"], peaks, profiles)
+
+
+def engine_request(elf: Path, core: Core, options: Options) -> dict[str, Any]:
+    """The request for a plain run. Callers may add `profile`, `compare` or `rehearsal`."""
+    return {
+        "elf": str(elf),
+        "core": core.values,
+        "engine": options.engine,
+        "max_instructions": options.max_instructions,
+        "function": options.function and dataclasses.asdict(options.function),
+        "classify_misses": options.classify_misses,
+        "progress": options.progress,
+    }
+
+
+def ask_engine(request: dict[str, Any], quiet: bool = False) -> dict[str, Any]:
+    """The engine's answer. The program's own output goes to stderr, unless `quiet`."""
+    if not request.get("progress"):
+        return _answer([], request, subprocess.DEVNULL if quiet else None)
+    reading, writing = os.pipe()
+    relay = threading.Thread(target=_show_progress, args=(reading,), daemon=True)
+    relay.start()
+    try:
+        return _answer([], request, writing)
+    finally:
+        os.close(writing)
+        relay.join()
+
+
+def settings_read(core: Core) -> dict[str, Any]:
+    values = core.values
+    pipeline, predictor, flash = (
+        dict(values["pipeline"]["builtin"]),
+        values["predictor"],
+        (values["board"] or {}).get("flash"),
+    )
+    has_level_1 = [bool(values[name]) for name in ("il1", "dl1")]
+    unread_of_pipeline = {
+        "branch_penalty": pipeline.get("early_branch"),
+        "static_prediction_has_no_target": predictor["kind"] != "taken",
+        "free_memory_without_cache": all(has_level_1),
+    }
+    has_no_memory = core.is_microcontroller or (pipeline.get("free_memory_without_cache") and not any(has_level_1))
+    flash = dict(flash) if flash and core.is_microcontroller else {}
+    unread_of_flash = {"miss_penalty": not any(has_level_1), "unified_cache": not values["il1"]}
+    return {
+        **{name: values[name] for name in (*CACHES, *TLBS)},
+        "l2": None if has_no_memory else values["l2"],
+        "memory": None if has_no_memory else values["memory"],
+        "predictor": predictor if predictor["kind"] == "bimodal" else predictor["kind"],
+        "pipeline": {key: value for key, value in pipeline.items() if not unread_of_pipeline.get(key)},
+        "flash": {key: value for key, value in flash.items() if not unread_of_flash.get(key)},
+        "systick_divider": (values["board"] or {}).get("systick_divider") if core.is_microcontroller else None,
+    }
+
+
+@functools.cache
+def engine_version() -> dict[str, Any]:
+    """`version`, and `timing_model`, which changes only when counts do."""
+    return _answer(["--version"], None, None)
+
+
+def version_text(answer: dict[str, Any]) -> str:
+    """The row's simulator_version."""
+    return f"{answer['version']} timing-model {answer['timing_model']}"
+
+
+def estimate_seconds(instructions: int, options: Options) -> float:
+    """Roughly how long a simulation takes on a current PC."""
+    rate = _INSTRUCTIONS_PER_SECOND[options.engine]
+    return instructions / (min(rate, _CLASSIFIED_PER_SECOND) if options.classify_misses else rate)
+
+
+def find_program() -> Path:
+    if not ENGINE.is_file():
+        raise RunError(f"the engine {ENGINE} is missing: reinstall armcycles, or run scripts/setup in a checkout")
+    return ENGINE
+
+
+def _answer(arguments: list[str], request: dict[str, Any] | None, stderr: int | None) -> dict[str, Any]:
+    question = None if request is None else json.dumps(request).encode()
+    result = run_child([find_program(), *arguments], question, stdout=subprocess.PIPE, stderr=stderr)
+    if result.returncode == -signal.SIGINT:
+        raise KeyboardInterrupt
+    try:
+        answer: dict[str, Any] = json.loads(result.stdout)
+    except ValueError:
+        raise RunError(f"the engine {describe_exit(result.returncode)} and gave no answer") from None
+    if result.returncode:
+        message = answer.get("error", f"the engine {describe_exit(result.returncode)}")
+        raise _ERRORS.get(answer.get("kind", ""), RunError)(message)
+    return answer
+
+
+def _show_progress(descriptor: int) -> None:
+    """Pass the program's output on, and turn the engine's progress lines into one status line on the terminal."""
+    status_shown = False
+    at_line_start = True
+    with open(descriptor, "rb", buffering=0) as pipe, open(2, "wb", closefd=False) as terminal:
+        while chunk := pipe.read(1 << 16):
+            output = _PROGRESS.sub(b"", chunk)
+            counts = _PROGRESS.findall(chunk)
+            terminal.write(_ERASE_LINE + output if status_shown else output)
+            at_line_start = output.endswith(b"\n") if output else at_line_start
+            status_shown = bool(counts) and at_line_start
+            if status_shown:
+                terminal.write(f"{int(counts[-1]) // 10**6:,} million instructions so far".encode())
+            terminal.flush()
+        if status_shown:
+            terminal.write(_ERASE_LINE)

@@ -1,0 +1,1 @@
+"""What the adapters of the user's own simulators share."""

@@ -1,0 +1,41 @@
+"""Turns the running totals that a simulator gave at each mark into counters per operation."""
+
+from collections.abc import Sequence
+
+from armcycles.base.elf.file import FUNCTION, LABEL, Elf, Symbol
+from armcycles.base.errors import RunError, UsageError
+from armcycles.sim import MARK_SYMBOL, WHOLE_PROGRAM, Counters
+from armcycles.sim.external.workspace import SimulatorError
+
+MAX_MARKS = 10_000
+
+
+def find_mark(elf: Elf) -> Symbol | None:
+    marks = elf.symbols_named(MARK_SYMBOL, FUNCTION, LABEL)
+    if len(marks) > 1:
+        raise UsageError(f"{elf.path} has {len(marks)} functions named {MARK_SYMBOL}, and this simulator takes one")
+    return marks[0] if marks else None
+
+
+def require_few_marks(names: Sequence[str]) -> None:
+    if len(names) > MAX_MARKS:
+        raise RunError(f"the program calls {MARK_SYMBOL} more than the limit of {MAX_MARKS} times")
+
+
+def split_at_marks(marks: Sequence[tuple[str, Counters]], whole: Counters) -> dict[str, Counters]:
+    """An operation runs from its mark to the next mark, or to the end. Repeats of a name add up."""
+    operations: dict[str, Counters] = {}
+    ends = [totals for _, totals in marks[1:]] + [whole]
+    for (name, start), end in zip(marks, ends, strict=False):
+        if not name:
+            continue
+        counters = operations.setdefault(name, dict.fromkeys(whole, 0))
+        for counter, so_far in counters.items():
+            before, after = start[counter], end[counter]
+            if so_far is None or before is None or after is None:
+                counters[counter] = None
+            elif after < before:
+                raise SimulatorError(f"its count of {counter} fell from {before} to {after} during '{name}'")
+            else:
+                counters[counter] = so_far + after - before
+    return operations | {WHOLE_PROGRAM: dict(whole)}

@@ -1,0 +1,177 @@
+"""Translates a core into sim-outorder's options, exactly or not at all."""
+
+import json
+from typing import Any
+
+from armcycles.base.errors import UsageError, suggestion
+from armcycles.model.core import Core, split_settings
+
+SECTION = "pipeline.simplescalar"
+EARLY_BRANCH = 9999
+"""As a misprediction latency, this switches on the StrongARM's early branch."""
+POLICY_LETTERS = {"lru": "l", "fifo": "f", "random": "r"}
+PREDICTOR_WORDS = {"not-taken": "nottaken", "taken": "taken", "bimodal": "bimod"}
+PIPELINE_OPTIONS = {
+    "fetch_queue": "-fetch:ifqsize",
+    "decode_width": "-decode:width",
+    "issue_width": "-issue:width",
+    "commit_width": "-commit:width",
+    "window": "-ruu:size",
+    "load_store_queue": "-lsq:size",
+    "alus": "-res:ialu",
+    "multipliers": "-res:imult",
+    "memory_ports": "-res:memport",
+}
+QUEUE_MODEL = {
+    "-fetch:speed": "1",
+    "-issue:inorder": "true",
+    "-issue:wrongpath": "true",
+    "-lsq:perfect": "false",
+    "-cache:flush": "false",
+    "-cache:icompress": "false",
+    "-bugcompat": "false",
+    "-seed": "1",
+}
+"""The options that make sim-outorder the machine that a core file describes."""
+
+OVERRIDABLE: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys([*QUEUE_MODEL, "-bpred:2lev", "-bpred:comb", "-bpred:spec_update", "-cache:il2lat"], ()),
+    **{option: (f"{SECTION}.{key}",) for key, option in PIPELINE_OPTIONS.items()},
+    "-fetch:mplat": (f"{SECTION}.early_branch", f"{SECTION}.branch_penalty"),
+    "-bpred": ("predictor.kind",),
+    "-cache:il1": ("il1",),
+    "-cache:il1lat": ("il1",),
+    "-cache:il2": (),
+}
+"""What the section's `options` may hold, and the settings of the core file that each then replaces."""
+
+_POWERS_OF_TWO = ("fetch_queue", "decode_width", "issue_width", "window", "load_store_queue")
+_FIXED = {
+    **dict.fromkeys(("failed_condition_uses_r0", "store_forwarding", "accumulator_is_free", "wrong_path_fetch"), True),
+    **dict.fromkeys(("stray_accesses", "free_memory_without_cache", "static_prediction_has_no_target"), True),
+    "store_backlog": None,
+}
+
+
+def translate(core: Core) -> dict[str, str]:
+    """Each option with its arguments. Raises UsageError, naming the setting, where sim-outorder has no equal."""
+    try:
+        return _translate(core)
+    except ValueError as error:
+        raise UsageError(f"core {core.name} cannot run on simplescalar: {error}") from None
+
+
+def parts_of(options: dict[str, str]) -> set[str]:
+    """The names under which a machine with these options reports its caches, TLBs and predictor."""
+    configured = [f"-cache:{name}" for name in ("il1", "dl1", "il2", "dl2")] + ["-tlb:itlb", "-tlb:dtlb"]
+    parts = {option.partition(":")[2] for option in configured if ":" in options[option]}
+    return parts if options["-bpred"] == "perfect" else parts | {f"bpred_{options['-bpred']}"}
+
+
+def _translate(core: Core) -> dict[str, str]:
+    values = core.values
+    if "simplescalar" not in values["pipeline"]:
+        raise ValueError(f"it has no {SECTION} section; it runs on {', '.join(core.simulators)}")
+    if core.architecture != "armv4":
+        raise ValueError(f"architecture is {core.architecture}, and SimpleScalar/ARM runs only armv4")
+    if values["fpu"]:
+        raise ValueError("fpu is true, and SimpleScalar/ARM has no such floating-point unit")
+    if values["board"] and values["board"].get("flash"):
+        raise ValueError("board.flash is set, and SimpleScalar/ARM has one kind of memory")
+    section = values["pipeline"]["simplescalar"]
+    return {
+        **QUEUE_MODEL,
+        **_pipeline(section),
+        **_predictor(values["predictor"]),
+        **_caches(values),
+        **_tlbs(values),
+        **_memory(values["memory"]),
+        **_overrides(core, section["options"]),
+    }
+
+
+def _power_of_two(path: str, number: int) -> int:
+    if number.bit_count() != 1:
+        raise ValueError(f"{path} is {number}, and sim-outorder takes only powers of two")
+    return number
+
+
+def _pipeline(section: dict[str, Any]) -> dict[str, str]:
+    for key in _POWERS_OF_TWO:
+        _power_of_two(f"{SECTION}.{key}", section[key])
+    for key, fixed in _FIXED.items():
+        if section[key] != fixed:
+            raise ValueError(
+                f"{SECTION}.{key} is {json.dumps(section[key])}, and on sim-outorder it is always {json.dumps(fixed)}"
+            )
+    options = {option: str(section[key]) for key, option in PIPELINE_OPTIONS.items()}
+    return options | {"-fetch:mplat": str(EARLY_BRANCH if section["early_branch"] else section["branch_penalty"])}
+
+
+def _predictor(predictor: dict[str, Any]) -> dict[str, str]:
+    if predictor["kind"] == "bimodal":
+        _power_of_two("predictor.btb_ways", predictor["btb_ways"])
+    return {
+        "-bpred": PREDICTOR_WORDS[predictor["kind"]],
+        "-bpred:bimod": str(predictor["entries"]),
+        "-bpred:btb": f"{predictor['btb_sets']} {predictor['btb_ways']}",
+    }
+
+
+def _geometry(name: str, key: str, blocks: int, block_size: int, part: dict[str, Any]) -> str:
+    ways = _power_of_two(f"{key}.ways", part["ways"])
+    return f"{name}:{blocks // ways}:{block_size}:{ways}:{POLICY_LETTERS[part['replacement']]}"
+
+
+def _caches(values: dict[str, Any]) -> dict[str, str]:
+    if values["l2"] and not values["dl1"]:
+        raise ValueError("l2 is set and dl1 is null, and sim-outorder has no level 2 without a dl1")
+    options = {"-cache:il2": "dl2" if values["il1"] and values["l2"] else "none"}
+    for key, name in (("il1", "il1"), ("dl1", "dl1"), ("l2", "dl2")):
+        cache = values[key]
+        geometry = cache and _geometry(name, key, cache["size"] // cache["line"], cache["line"], cache)
+        options[f"-cache:{name}"] = geometry or "none"
+        options[f"-cache:{name}lat"] = str(cache["latency"] if cache else 1)
+    return options
+
+
+def _tlbs(values: dict[str, Any]) -> dict[str, str]:
+    options = {}
+    for name in ("itlb", "dtlb"):
+        tlb = values[name]
+        options[f"-tlb:{name}"] = _geometry(name, name, tlb["entries"], tlb["page"], tlb) if tlb else "none"
+    latencies = [values[name]["miss_latency"] for name in ("itlb", "dtlb") if values[name]]
+    if len(set(latencies)) > 1:
+        raise ValueError(
+            f"itlb.miss_latency is {latencies[0]} and dtlb.miss_latency is {latencies[1]}, "
+            "and sim-outorder has one latency for both"
+        )
+    return options | {"-tlb:lat": str(max(latencies, default=1))}
+
+
+def _memory(memory: dict[str, Any]) -> dict[str, str]:
+    if memory["next_latency"] < 1:
+        raise ValueError("memory.next_latency is 0, and sim-outorder needs at least 1")
+    return {
+        "-mem:lat": f"{memory['first_latency']} {memory['next_latency']}",
+        "-mem:width": str(memory["bus_width"]),
+        "-mem:pipelined": str(memory["pipelined"]).lower(),
+    }
+
+
+def _overrides(core: Core, options: dict[str, Any]) -> dict[str, str]:
+    changed = list(split_settings(core.settings))
+    for option in options:
+        if option not in OVERRIDABLE:
+            raise ValueError(f"{SECTION}.options cannot hold '{option}'; {suggestion(option, OVERRIDABLE)}")
+        for replaced in OVERRIDABLE[option]:
+            if any(f"{path}.".startswith(f"{replaced}.") for path in changed):
+                raise ValueError(f"setting {replaced} would do nothing, because the core has the option {option}")
+    if core.values["il1"] and "-cache:il1" in options:
+        raise ValueError(f"il1 must be null, because {SECTION}.options holds -cache:il1")
+    arguments = {
+        option: str(value).lower() if isinstance(value, bool) else str(value) for option, value in options.items()
+    }
+    if arguments.get("-seed") == "0":
+        raise ValueError("-seed 0 takes the seed from the clock, so counts could not be repeated")
+    return arguments
