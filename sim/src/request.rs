@@ -1,4 +1,4 @@
-//! What the engine is asked to do. docs/engine.md describes the JSON form.
+//! What the engine is asked to do. docs/internals/architecture.md describes the JSON form.
 
 use std::path::PathBuf;
 
