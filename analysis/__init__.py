@@ -10,7 +10,7 @@ def analyse(
 ) -> list[Path]:
     """Write tables/, figures/ and report.html under `out_dir`, and return the files."""
     # Imported here, so that checking a paper's file needs neither pandas nor matplotlib.
-    from armcycles.analysis.output import write_all
     from armcycles.analysis.results import Results
+    from armcycles.analysis.writing import write_all
 
     return write_all(Results.from_files(rows_csv, left_out_csv, study), Path(out_dir))

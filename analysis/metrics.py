@@ -1,6 +1,6 @@
 """The numeric columns of a row: how each is titled, and how it combines over operations."""
 
-from armcycles.analysis.tables.table import Column
+from armcycles.base.tables.table import Column
 
 CACHES = ("il1", "dl1", "l2")
 MISS_CLASSES = ("compulsory", "capacity", "conflict")

@@ -2,15 +2,16 @@
 
 import os
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-CHECKOUT = Path(__file__).resolve().parent.parent
-SHARED = CHECKOUT.parent / "shared"
+from armcycles.build.programs import build_source
+from armcycles.model.core import load_core
+from tests.support.cli import Cli
+from tests.support.paths import BOARD_PROGRAMS, CHECKOUT, EXTERNAL_PROGRAMS, RECORDED, SHARED
+from tests.support.programs import CALL_MAIN, EXIT, HEADERS, assemble, compile_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -35,14 +36,83 @@ def build_cache():
     return Path(os.environ["ARMCYCLES_CACHE"])
 
 
+@pytest.fixture
+def cli(capfd, tmp_path, monkeypatch):
+    """The command line, in this process and in an empty folder: `cli("run", "mqq-160", cwd=..., env={...})`."""
+    monkeypatch.chdir(tmp_path)
+    return Cli(capfd)
+
+
+@pytest.fixture
+def arm_elf(tmp_path):
+    """An ARMv4 ELF whose entry calls `main`, with the macros `function NAME` and `end NAME`."""
+    return lambda code, name="program.elf", flags=(): assemble("sa1core", CALL_MAIN + code, tmp_path, name, flags)
+
+
 @pytest.fixture(scope="session")
-def cli():
-    """Run the armcycles command in a new process: `cli("run", "mqq-160", cwd=..., env={...})`."""
+def twice_elf(tmp_path_factory):
+    """11 instructions, 6 of them in two calls of `work`."""
+    work = ".type work, %function\nwork: add r1, r1, #1\nadd r2, r2, #1\nmov pc, lr\n.size work, . - work\n"
+    code = f"bl work\nbl work\n{EXIT}\n{work}.type unused, %function\nunused: mov pc, lr"
+    return assemble("sa1core", code, tmp_path_factory.mktemp("elf"), "twice.elf")
 
-    def run(*words, cwd=None, env=None):
-        command = [sys.executable, "-m", "armcycles", *map(str, words)]
-        result = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True)
-        assert "Traceback" not in result.stderr, result.stderr
-        return result
 
-    return run
+@pytest.fixture(scope="session")
+def endless_elf(tmp_path_factory):
+    return assemble("sa1core", "b _start", tmp_path_factory.mktemp("elf"), "endless.elf")
+
+
+@pytest.fixture
+def source(tmp_path):
+    """A user's C file, with a variable `v` that the compiler cannot see through."""
+
+    def write(body, before=""):
+        (tmp_path / "my.c").write_text(f"{HEADERS}volatile int v;\n{before}\nint main(void) {{ {body}; return 0; }}\n")
+        return tmp_path / "my.c"
+
+    return write
+
+
+@pytest.fixture
+def firmware(tmp_path):
+    """An ELF for a Cortex-M4 that somebody else built."""
+
+    def build(body, before="", *more):
+        main = tmp_path / "main.c"
+        main.write_text(f'#include "board.h"\nvolatile int v;\n{before}\nint main(void) {{ {body}; return 0; }}\n')
+        flags = ["-O2", "-g", f"-I{BOARD_PROGRAMS}", f"-T{BOARD_PROGRAMS / 'board.ld'}", "-nostartfiles", *more]
+        return compile_for("cortex-m4", tmp_path / "fw.elf", main, *flags, "--specs=nano.specs", "--specs=rdimon.specs")
+
+    return build
+
+
+def _needs(variable):
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} is not set")
+    return Path(os.environ[variable])
+
+
+@pytest.fixture
+def real_simplescalar():
+    return _needs("ARMCYCLES_SIMPLESCALAR")
+
+
+@pytest.fixture
+def real_gem5():
+    return _needs("ARMCYCLES_GEM5")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The ELF of a C file in sim/external/programs/."""
+
+    def build(name, core="sa1core", cflags=""):
+        return build_source(EXTERNAL_PROGRAMS / f"{name}.c", load_core(core), cflags=cflags).elf
+
+    return build
+
+
+@pytest.fixture
+def recorded():
+    """What the real programs wrote for sim/external/programs/marked.c, with the lines that we never read left out."""
+    return lambda name: (RECORDED / name).read_text()

@@ -8,10 +8,10 @@ from armcycles.analysis.claims.papers import EVERY_KERNEL, Section
 from armcycles.analysis.claims.setups import Reader, setup_label
 from armcycles.analysis.claims.verdicts import paper_notes
 from armcycles.analysis.context import Context
-from armcycles.analysis.figures.figure import Chart, Panel, Series
+from armcycles.analysis.figures.chart import Chart, Panel, Series
 from armcycles.analysis.results import Run
 from armcycles.analysis.tables.shapes import FIELD_TITLES, constant_fields, varying_fields
-from armcycles.analysis.tables.table import Cell, Column, Style, Table
+from armcycles.base.tables.table import Cell, Column, Style, Table
 
 
 def paper_table(context: Context, paper: Section, exhibit: Section) -> Table | None:

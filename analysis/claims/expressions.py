@@ -13,8 +13,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from armcycles.analysis.metrics import METRICS
-from armcycles.analysis.tables.table import show_quoted
 from armcycles.base.errors import suggestion
+from armcycles.base.tables.table import show_quoted
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 50

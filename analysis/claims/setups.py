@@ -8,7 +8,7 @@ from armcycles.analysis.claims.papers import EVERY_KERNEL
 from armcycles.analysis.context import ENERGY_NOTE, Context
 from armcycles.analysis.results import Results, Run
 from armcycles.analysis.tables.shapes import varying_fields
-from armcycles.analysis.tables.table import show_quoted
+from armcycles.base.tables.table import show_quoted
 
 
 def base_setups(results: Results) -> list[Run]:

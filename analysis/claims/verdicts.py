@@ -11,7 +11,7 @@ from armcycles.analysis.claims.setups import Reader
 from armcycles.analysis.context import Context, listing
 from armcycles.analysis.results import Run
 from armcycles.analysis.tables.shapes import FIELD_TITLES, constant_fields, varying_fields
-from armcycles.analysis.tables.table import Cell, Column, Table
+from armcycles.base.tables.table import Cell, Column, Table
 
 HOLDS = "holds"
 FAILS = "does not hold"

@@ -19,9 +19,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from armcycles.analysis.figures.figure import Chart, Panel, Series
-from armcycles.analysis.tables.render import one_line
-from armcycles.analysis.tables.table import show_number, show_quoted
+from armcycles.analysis.figures.chart import Chart, Panel, Series
+from armcycles.base.tables.render import one_line
+from armcycles.base.tables.table import show_number, show_quoted
 
 PNG_DPI = 200
 _FONT_POINTS = 8

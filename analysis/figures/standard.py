@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from armcycles.analysis.claims.setups import Reader, run_in, setup_label
 from armcycles.analysis.context import Context, settings_of
-from armcycles.analysis.figures.figure import Chart, Panel, Series
+from armcycles.analysis.figures.chart import Chart, Panel, Series
 from armcycles.analysis.metrics import CACHES, MISS_CLASSES, title_of
 from armcycles.analysis.results import Measurement, Run, distinct
 from armcycles.analysis.tables.changes import classified_caches

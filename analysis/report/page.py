@@ -9,8 +9,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from armcycles import __version__
 from armcycles.analysis.claims.verdicts import FAILS, HOLDS
 from armcycles.analysis.context import Context
-from armcycles.analysis.figures.figure import Chart
-from armcycles.analysis.tables.table import Cell, Column, Table
+from armcycles.analysis.figures.chart import Chart
+from armcycles.base.tables.table import Cell, Column, Table
 
 _TEMPLATES = Path(__file__).resolve().parent / "templates"
 _PROVENANCE = {

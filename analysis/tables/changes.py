@@ -6,7 +6,7 @@ from armcycles.analysis.context import Context
 from armcycles.analysis.metrics import CACHES, MISS_CLASSES, column_of, title_of
 from armcycles.analysis.results import Measurement, Results, Run
 from armcycles.analysis.tables.shapes import Line, by_kernel, measurement_table, side_by_side
-from armcycles.analysis.tables.table import Cell, Column, Table, percent_change
+from armcycles.base.tables.table import Cell, Column, Table, percent_change
 from armcycles.model.core import flattened
 
 _VARIANT_FIELDS = ("core", "settings", "cflags")

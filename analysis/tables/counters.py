@@ -6,7 +6,7 @@ from armcycles.analysis.context import ENERGY_NOTE, Context
 from armcycles.analysis.metrics import CACHES, column_of
 from armcycles.analysis.results import TOTAL, LeftOut, Measurement
 from armcycles.analysis.tables.shapes import Line, by_kernel, measurement_table
-from armcycles.analysis.tables.table import Cell, Column, Table
+from armcycles.base.tables.table import Cell, Column, Table
 
 EMPTY_NOTE = "An empty cell was not counted: the simulator lacks that counter, or the core that part."
 SUPPLY_COLUMNS = [Column("voltage", "Voltage (V)", "quoted"), Column("current_ma", "Current (mA)", "quoted")]

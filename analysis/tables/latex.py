@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from armcycles.analysis.tables.render import one_line
-from armcycles.analysis.tables.table import Column, Table
+from armcycles.base.tables.render import one_line
+from armcycles.base.tables.table import Column, Table
 
 _ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from armcycles.analysis.context import Context
 from armcycles.analysis.results import TOTAL, Measurement, Run, distinct
-from armcycles.analysis.tables.table import Cell, Column, Table
+from armcycles.base.tables.table import Cell, Column, Table
 
 FIELD_TITLES = {
     "core": "Core",

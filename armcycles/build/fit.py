@@ -26,7 +26,7 @@ class StaticSizes:
 
 
 def static_sizes(elf: Path) -> StaticSizes:
-    from armcycles.base.elf.file import Elf  # takes a tenth of a short run, and most runs have no board
+    from armcycles.base.elf.reader import Elf  # takes a tenth of a short run, and most runs have no board
 
     file = Elf(elf)
     in_ram = [section for section in file.sections if section.is_writable or section.name == _RAM_FUNCTIONS]

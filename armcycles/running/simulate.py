@@ -73,8 +73,8 @@ def prepare(target: str | Path | Target, options: RunOptions, core: Core | None 
 def _for_mark_or_function(prepared: Prepared, op: str, target: Target, options: RunOptions) -> Prepared:
     """In a user's program, `--op` names a mark if the run has one of that name, and otherwise a function."""
     # Reading ELF files takes a tenth of a short run, so it is loaded only here.
-    from armcycles.base.elf.file import FUNCTION, Elf
-    from armcycles.running.functions import NoSuchFunctionError, find_function, has_marks, may_mark
+    from armcycles.base.elf.reader import FUNCTION, Elf
+    from armcycles.running.measured_function import NoSuchFunctionError, find_function, has_marks, may_mark
 
     elf = Elf(prepared.elf)
     if op == sim.WHOLE_PROGRAM:

@@ -6,7 +6,7 @@ from typing import Any
 
 from armcycles.analysis.context import ENERGY_NOTE, Context, listing
 from armcycles.analysis.results import Run, counted_operations
-from armcycles.analysis.tables.table import Cell, Column, Table, show_quoted
+from armcycles.base.tables.table import Cell, Column, Table, show_quoted
 from armcycles.build.fit import StaticSizes
 from armcycles.model.kernel import Kernel
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from armcycles.base.elf.file import FUNCTION, LABEL, Elf, Symbol
+from armcycles.base.elf.reader import FUNCTION, LABEL, Elf, Symbol
 from armcycles.base.errors import RunError, UsageError
 from armcycles.sim import MARK_SYMBOL, WHOLE_PROGRAM, Counters
 from armcycles.sim.external.workspace import SimulatorError

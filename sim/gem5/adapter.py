@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from armcycles.base.elf.file import FUNCTION, Elf, Symbol
+from armcycles.base.elf.reader import FUNCTION, Elf, Symbol
 from armcycles.base.errors import RunError
 from armcycles.model.core import DEFAULT_CORE, Core, load_core
 from armcycles.sim import WHOLE_PROGRAM, Options, Simulation

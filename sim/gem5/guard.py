@@ -10,7 +10,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from armcycles.base.elf.file import MAPPING, Elf, Symbol
+from armcycles.base.elf.reader import MAPPING, Elf, Symbol
 from armcycles.base.errors import RunError, UsageError
 from armcycles.sim import MARK_SYMBOL, WHOLE_PROGRAM
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from armcycles.base.elf.file import Elf
+from armcycles.base.elf.reader import Elf
 from armcycles.base.errors import RunError
 from armcycles.model.core import CACHES, Core
 from armcycles.sim import WHOLE_PROGRAM, Counters, Options, Simulation
@@ -19,7 +19,7 @@ from armcycles.sim.external.marks import find_mark, split_at_marks
 from armcycles.sim.external.rehearsal import Rehearsal, rehearse
 from armcycles.sim.external.workspace import SimulatorError, Workspace
 from armcycles.sim.simplescalar import idle_units, output
-from armcycles.sim.simplescalar.options import parts_of, translate
+from armcycles.sim.simplescalar.machine import parts_of, translate
 
 NAME = "simplescalar"
 VARIABLE = "ARMCYCLES_SIMPLESCALAR"

@@ -10,8 +10,8 @@ import struct
 from collections.abc import Iterator
 from pathlib import Path
 
-from armcycles.base.elf.file import MAPPING, Elf
 from armcycles.base.elf.functions import Functions
+from armcycles.base.elf.reader import MAPPING, Elf
 
 _UNITS = [f"_afu{number}" for number in range(1, 8)]
 _RETURN_NO_POWER = bytes([0xD9, 0xEE, 0xC3, 0])  # fldz; ret

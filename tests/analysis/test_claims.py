@@ -11,8 +11,8 @@ from armcycles.analysis.claims.expressions import Evaluator, Unavailable, check
 from armcycles.analysis.claims.papers import PAPERS, load_paper
 from armcycles.analysis.claims.verdicts import FAILS, HOLDS, UNTESTED, claims_table
 from armcycles.base.errors import UsageError
-from tests.analysis.made_up import column, context_of, elf_row, records, row
-from tests.conftest import CHECKOUT
+from tests.support.made_up import column, context_of, elf_row, records, row
+from tests.support.paths import CHECKOUT
 
 ROWS = [
     row("rsa-1024", "encrypt", 100),

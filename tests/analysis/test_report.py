@@ -7,9 +7,9 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 
-from armcycles.analysis.output import write_all
 from armcycles.analysis.results import Results
-from tests.analysis.made_up import elf_row, row
+from armcycles.analysis.writing import write_all
+from tests.support.made_up import elf_row, row
 
 MARKUP = "<img src=x onerror=\"document.title='changed'\">&amp;"
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-sync"]

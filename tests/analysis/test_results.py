@@ -2,7 +2,7 @@ import pytest
 
 from armcycles.analysis.results import Results
 from armcycles.base.errors import UsageError
-from tests.analysis.made_up import elf_row, row
+from tests.support.made_up import elf_row, row
 
 
 def total(rows):

@@ -1,13 +1,13 @@
 import pytest
 
 from armcycles.analysis.figures.standard import sweep_charts
-from armcycles.analysis.output import all_tables
 from armcycles.analysis.tables import comparisons
 from armcycles.analysis.tables.changes import changes_table, miss_class_table
 from armcycles.analysis.tables.latex import to_latex
-from armcycles.analysis.tables.render import to_csv, to_markdown
+from armcycles.analysis.writing import all_tables
+from armcycles.base.tables.render import to_csv, to_markdown
 from armcycles.model.core import load_core
-from tests.analysis.made_up import column, context_of, elf_row, records, row
+from tests.support.made_up import column, context_of, elf_row, records, row
 
 
 def tables_of(rows, study=None, left_out=()):

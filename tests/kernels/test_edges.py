@@ -6,18 +6,16 @@ programs/edges-on-miracl.json has a digest, for each function, of what programs/
 import hashlib
 import json
 from collections import defaultdict
-from pathlib import Path
 
 import pytest
 
-from tests.kernels.harness import core_for, require_miracl
-
-PROGRAMS = Path(__file__).parent / "programs"
+from tests.support.kernels import core_for, require_miracl
+from tests.support.paths import KERNEL_PROGRAMS
 
 
 def calls_by_function(cli, architecture, library, seed=0):
     options = ["--core", core_for(architecture).name, "--library", library, "--seed", seed, "--max-instructions", "5e9"]
-    result = cli("run", PROGRAMS / "edges.c", *options)
+    result = cli("run", KERNEL_PROGRAMS / "edges.c", *options)
     assert result.returncode == 0, result.stderr[-500:]
     calls = defaultdict(list)
     for line in result.stderr.splitlines():
@@ -32,7 +30,7 @@ def digests(calls):
 
 @pytest.mark.parametrize("architecture", ["armv4", "armv6-m", "armv7e-m"])
 def test_every_function_answers_as_miracl_did(cli, architecture):
-    recorded = json.loads((PROGRAMS / "edges-on-miracl.json").read_text())
+    recorded = json.loads((KERNEL_PROGRAMS / "edges-on-miracl.json").read_text())
     assert digests(calls_by_function(cli, architecture, "builtin")) == recorded
 
 

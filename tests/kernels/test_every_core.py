@@ -1,7 +1,5 @@
 """Kernels and programs on each shipped core, and on boards that are too small for them."""
 
-import functools
-
 import pytest
 
 import armcycles
@@ -10,16 +8,12 @@ from armcycles.build.fit import static_sizes
 from armcycles.build.programs import build_kernel, build_source
 from armcycles.model.core import core_names, load_core
 from armcycles.model.kernel import find_kernel
-from tests.kernels.harness import ARCHITECTURES, EXAMPLES, STRICT, ArmKernel, HostKernel, parse_outputs, run_on_qemu
+from tests.support.kernels import ARCHITECTURES, STRICT, ArmKernel, host_outputs, parse_outputs, run_on_qemu
+from tests.support.paths import EXAMPLES
 
 BOARD = "arduino-zero"
 # The Cortex-A cores of one instruction set differ only in the compiler's tuning, and each would build the library anew.
 CORES = [name for name in core_names() if name not in ("cortex-a15", "cortex-a72")]
-
-
-@functools.cache
-def host_outputs(name):
-    return HostKernel(find_kernel(name)).run()
 
 
 def output_on(core, elf, capfd):

@@ -12,8 +12,9 @@ import pytest
 
 from armcycles.build.programs import kernel_inputs
 from armcycles.model.kernel import find_kernel
-from tests.kernels.harness import ARCHITECTURES, PROGRAMS, ArmKernel, HostKernel
-from tests.kernels.reference import Curve, jacobi
+from tests.support.kernels import ARCHITECTURES, ArmKernel, HostKernel
+from tests.support.paths import KERNEL_PROGRAMS
+from tests.support.reference import Curve, jacobi
 
 REGISTERS = "abcdef"
 P224 = 2**224 - 2**96 + 1
@@ -22,7 +23,7 @@ PRIMES = [3, 5, 13, 17, 41, 65537, 2**61 - 1, 2**127 - 1, P224, 2**255 - 19]
 
 @pytest.fixture(scope="module", params=["host", *ARCHITECTURES, "miracl"])
 def calculator(request):
-    kernel = find_kernel("calculator", [PROGRAMS])
+    kernel = find_kernel("calculator", [KERNEL_PROGRAMS])
     if request.param == "host":
         return HostKernel(kernel)
     return ArmKernel(kernel, library="miracl") if request.param == "miracl" else ArmKernel(kernel, request.param)
@@ -191,7 +192,7 @@ def test_square_roots_are_found_exactly_where_they_exist(calculator):
 @pytest.mark.parametrize("library", ["builtin", "miracl"])
 @pytest.mark.parametrize(("name", "operands", "error"), [("divide", (1, 0), 2), ("square", (2**2000,), 3)])
 def test_a_library_error_fails_the_kernel(library, name, operands, error):
-    kernel = ArmKernel(find_kernel("calculator", [PROGRAMS]), library=library)
+    kernel = ArmKernel(find_kernel("calculator", [KERNEL_PROGRAMS]), library=library)
     result = kernel.attempt(message=script([(name, operands, {})]))
     assert result.returncode == 1
     assert f"library reported error {error:02}" in result.stderr

@@ -3,10 +3,8 @@ import subprocess
 import sys
 import zipfile
 
-from armcycles.base.paths import CONFIGS
 from armcycles.rows import read_rows
-
-CHECKOUT = CONFIGS.parent
+from tests.support.paths import CHECKOUT
 
 
 def test_the_wheel_holds_one_name_and_runs_a_study_without_writing_to_itself(tmp_path):
@@ -41,7 +39,7 @@ def test_the_wheel_holds_one_name_and_runs_a_study_without_writing_to_itself(tmp
             [sys.executable, *words], cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE
         )
 
-    assert python("-c", "from armcycles.paths import *; print(ENGINE)").stdout.decode().startswith(str(site))
+    assert python("-c", "from armcycles.base.paths import *; print(ENGINE)").stdout.decode().startswith(str(site))
     python("-m", "armcycles", "study", "--kernel", "mqq-160")
     assert len(read_rows(tmp_path / "results" / "rows.csv")) == 4
     assert (tmp_path / "results" / "report.html").is_file()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from armcycles.base.elf.file import Elf
+from armcycles.base.elf.reader import Elf
 from armcycles.base.errors import UsageError
 
 Span = tuple[int, int]

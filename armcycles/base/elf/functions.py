@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from armcycles.base.elf.definitions import Definition, Span, read_definitions
-from armcycles.base.elf.file import FUNCTION, LABEL, MAPPING, Elf, Symbol
+from armcycles.base.elf.reader import FUNCTION, LABEL, MAPPING, Elf, Symbol
 
 _CLONE = re.compile(r"\.(?:constprop|isra|part|cold|localalias|specialized)(?:\.\d+)?(?=\.|$)")
 _MADE_UNIQUE = re.compile(r"\.(?:lto_priv|llvm)\.\d+")

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from armcycles.base.elf.file import Elf
+from armcycles.base.elf.reader import Elf
 
 UNKNOWN_FILE = "???"
 """As callgrind spells it."""

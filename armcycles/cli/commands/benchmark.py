@@ -13,8 +13,8 @@ from armcycles.model.core import Core, load_core
 from armcycles.running.options import TARGET_HELP, add_run_options, run_options, whole_number
 from armcycles.running.simulate import Prepared, prepare
 from armcycles.tools.benchmark.contenders import JIT, PEERS, Race, why_absent
-from armcycles.tools.benchmark.programs import STRESS_PROGRAMS, default_targets, lengthen
 from armcycles.tools.benchmark.results import Result, table
+from armcycles.tools.benchmark.workloads import STRESS_PROGRAMS, default_targets, lengthen
 
 _MOST_INSTRUCTIONS = 10**10
 

@@ -17,7 +17,7 @@ from armcycles.model.target import names_a_file
 from armcycles.running.options import TARGET_HELP, add_run_options, run_options
 from armcycles.running.parallel import add_jobs_option, in_parallel
 from armcycles.tools.check.baseline import Recipe, Record, locked, read_baseline, write_baseline
-from armcycles.tools.check.comparison import (
+from armcycles.tools.check.judging import (
     CHANGES,
     NOT_COMPARABLE,
     WORSE,

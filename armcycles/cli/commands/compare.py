@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from armcycles.analysis.context import Context, listing
 from armcycles.analysis.results import DOES_NOT_FIT, Results
-from armcycles.analysis.tables.render import one_line, paragraph, to_text
 from armcycles.base.errors import DoesNotFitError, UsageError, suggestion
+from armcycles.base.tables.render import one_line, paragraph, to_text
 from armcycles.base.units import parse_size
 from armcycles.build.fit import StaticSizes, static_sizes
 from armcycles.model.core import Core, load_core

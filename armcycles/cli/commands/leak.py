@@ -14,7 +14,7 @@ from armcycles.running.parallel import add_jobs_option
 from armcycles.running.simulate import Prepared, prepare
 from armcycles.tools.leak.search import search, settle_operation
 from armcycles.tools.leak.variants import DEFAULT_COUNT, Patcher, Variant, kernel_variants
-from armcycles.tools.profile.measure import require_builtin, source_folder
+from armcycles.tools.profile.profiler import require_builtin, source_folder
 
 MAX_SECRETS = 256
 

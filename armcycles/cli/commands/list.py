@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from armcycles.base.schema_keys import describe
-from armcycles.base.terminal import aligned
+from armcycles.base.tables.columns import aligned
 from armcycles.model.core import core_names, load_core
 from armcycles.model.kernel import all_kernels
 from armcycles.model.study import find_study, read_study, study_names

@@ -10,14 +10,15 @@ from typing import Any
 from armcycles.base.elf.lines import NO_LINE, Line
 from armcycles.base.errors import RunError
 from armcycles.base.files import require_own, write_atomically
-from armcycles.base.terminal import aligned, note, printable
+from armcycles.base.tables.columns import aligned
+from armcycles.base.terminal import note, printable
 from armcycles.model.target import find_target
 from armcycles.running.options import TARGET_HELP, add_run_options, run_options, whole_number
 from armcycles.running.simulate import prepare
 from armcycles.sim import WHOLE_PROGRAM
 from armcycles.tools.profile import callgrind, flame_graph
 from armcycles.tools.profile.costs import CAUSES, Cost, Costs, Profile
-from armcycles.tools.profile.measure import profile_operations, require_builtin, source_folder
+from armcycles.tools.profile.profiler import profile_operations, require_builtin, source_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,8 @@ import json
 import sys
 from typing import Any
 
-from armcycles.base.terminal import aligned, note, printable
+from armcycles.base.tables.columns import aligned
+from armcycles.base.terminal import note, printable
 from armcycles.base.units import format_duration
 from armcycles.rows import Row, columns_of
 from armcycles.running.options import TARGET_HELP, add_run_options, run_options

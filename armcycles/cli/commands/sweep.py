@@ -10,10 +10,10 @@ from armcycles.base.results_folder import ResultsFolder, outdating_on_failure
 from armcycles.base.schemas import conform
 from armcycles.base.terminal import note, printable
 from armcycles.model.core import DEFAULT_CORE
-from armcycles.model.grid import CFLAGS, parse_axes
 from armcycles.model.study import Study
 from armcycles.rows import write_results
 from armcycles.running.expansion import expand
+from armcycles.running.grid import CFLAGS, parse_axes
 from armcycles.running.options import TARGET_HELP, add_run_options, run_options
 from armcycles.running.parallel import add_jobs_option
 from armcycles.tools.sweep import Sweep, caches_vary, distinct_runs, run_sweep
@@ -118,7 +118,7 @@ def _tables(sweep: Sweep, study: Study) -> str:
     from armcycles.analysis.results import Results
     from armcycles.analysis.tables.changes import changes_table, miss_class_table
     from armcycles.analysis.tables.counters import counter_tables
-    from armcycles.analysis.tables.render import to_text
+    from armcycles.base.tables.render import to_text
 
     results = Results.from_rows(sweep.rows, study, sweep.left_out)
     changes = changes_table(results)
@@ -131,8 +131,8 @@ def _tables(sweep: Sweep, study: Study) -> str:
 
 
 def _draw(sweep: Sweep, study: Study, folder: Path) -> None:
-    from armcycles.analysis.output import write_all
     from armcycles.analysis.results import Results
+    from armcycles.analysis.writing import write_all
 
     write_all(Results.from_rows(sweep.rows, study, sweep.left_out), folder)
     note(f"wrote {Layout(folder).report}; rows.csv, tables/ and figures/ are beside it")

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from armcycles.analysis.tables.render import to_markdown, to_text
-from armcycles.analysis.tables.table import Cell, Column, Table, percent_change
-from armcycles.tools.check.comparison import BETTER, NEW, NOT_COMPARABLE, Change, Comparison, overall
+from armcycles.base.tables.render import to_markdown, to_text
+from armcycles.base.tables.table import Cell, Column, Table, percent_change
+from armcycles.tools.check.judging import BETTER, NEW, NOT_COMPARABLE, Change, Comparison, overall
 
 MARKDOWN_SIGNATURE = rb"\A## Cycles: "
 _FUNCTIONS_SHOWN = 8

@@ -8,7 +8,8 @@ from typing import Any
 
 from armcycles.base.elf.lines import NO_LINE
 from armcycles.base.errors import RunError
-from armcycles.base.terminal import aligned, printable
+from armcycles.base.tables.columns import aligned
+from armcycles.base.terminal import printable
 from armcycles.build.toolchain import run_tool
 from armcycles.tools.leak.search import KINDS, Difference, Finding
 from armcycles.tools.profile.code_map import CodeMap

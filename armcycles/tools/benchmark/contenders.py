@@ -18,9 +18,9 @@ from armcycles.sim.gem5 import output as gem5_output
 from armcycles.sim.gem5.machine import translate as gem5_machine
 from armcycles.sim.simplescalar import adapter as simplescalar
 from armcycles.sim.simplescalar import output as simplescalar_output
-from armcycles.sim.simplescalar.options import translate as simplescalar_options
-from armcycles.tools.benchmark.programs import Program
+from armcycles.sim.simplescalar.machine import translate as simplescalar_options
 from armcycles.tools.benchmark.stopwatch import Measurement, measure
+from armcycles.tools.benchmark.workloads import Program
 
 JIT = "jit"
 PEERS = ("interpreter", "qemu-arm", "simplescalar", "gem5")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from armcycles.base.terminal import aligned
+from armcycles.base.tables.columns import aligned
 from armcycles.tools.benchmark.contenders import JIT
 
 

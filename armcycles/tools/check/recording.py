@@ -17,7 +17,7 @@ from armcycles.running.simulate import Prepared, prepare, run_prepared
 from armcycles.sim import WHOLE_PROGRAM
 from armcycles.sim.builtin.adapter import engine_version, settings_read
 from armcycles.tools.check.baseline import Cycles, Recipe, Record
-from armcycles.tools.profile.measure import profile_operations
+from armcycles.tools.profile.profiler import profile_operations
 
 _FLAGS_WITH_PATHS = ("-I", "-L", "-i")
 _ABSOLUTE_PATH = re.compile(r"(|-I|-L|-i[a-z]+)(/.*)")

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from armcycles.base.elf.file import VARIABLE, Elf, Symbol
+from armcycles.base.elf.reader import VARIABLE, Elf, Symbol
 from armcycles.base.errors import UsageError, suggestion
 from armcycles.build.programs import build_kernel
 from armcycles.model.kernel import Kernel

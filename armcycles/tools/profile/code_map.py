@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from armcycles.base.elf.file import Elf
 from armcycles.base.elf.functions import Body, Functions
 from armcycles.base.elf.lines import Line, Lines
+from armcycles.base.elf.reader import Elf
 from armcycles.base.paths import KERNELS
 
 

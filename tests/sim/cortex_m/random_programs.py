@@ -6,7 +6,7 @@ In a form, `(x|y)` is a choice, `<name>` a random operand, and `?` the place of 
 import random
 import re
 
-from tests.support.cortex_m import DATA, EXIT
+from tests.support.programs import DATA, EXIT
 
 CONDITIONS = ["eq", "ne", "cs", "cc", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"]
 EDGES = [0, 1, 2, 31, 32, 33, 0x7F, 0x80, 0xFF, 0x100, 0x7FFF, 0x8000, 0xFFFF, 0x10000, 0x7FFFFFFF, 0x80000000]

@@ -3,14 +3,13 @@
 import json
 import random
 import re
-from pathlib import Path
 
 import pytest
 
-from tests.support.cortex_m import compile_for
 from tests.support.engine import ask_both
+from tests.support.paths import BOARD_PROGRAMS
+from tests.support.programs import compile_for
 
-PROGRAMS = Path(__file__).parent / "programs"
 CORES = ["cortex-m0plus", "cortex-m3", "cortex-m4"]
 SPIN = 'unsigned n = {}; asm volatile(".syntax unified; .balign 4; 1: subs %0, #1; bne 1b" : "+l"(n) :: "cc");'
 
@@ -20,7 +19,7 @@ def build(tmp_path):
     def build_main(body, core="cortex-m4", before="", link=()):
         source = tmp_path / "main.c"
         source.write_text(f'#include "board.h"\n{before}\nint main(void) {{ {body}; return 0; }}\n')
-        flags = ["-O2", f"-I{PROGRAMS}", f"-T{PROGRAMS / 'board.ld'}", "-nostartfiles", *link]
+        flags = ["-O2", f"-I{BOARD_PROGRAMS}", f"-T{BOARD_PROGRAMS / 'board.ld'}", "-nostartfiles", *link]
         return compile_for(core, tmp_path / "main.elf", source, *flags, "--specs=nano.specs", "--specs=rdimon.specs")
 
     return build_main

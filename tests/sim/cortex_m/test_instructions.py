@@ -8,8 +8,9 @@ from elftools.elf.elffile import ELFFile
 from unicorn import arm_const
 
 from tests.sim.cortex_m.random_programs import BUFFER_BYTES, random_program, report_bytes
-from tests.support.cortex_m import DATA, EXIT, assemble, flash
+from tests.support.cortex_m import flash
 from tests.support.engine import ask_both
+from tests.support.programs import DATA, EXIT, assemble
 
 # The core to build for, the one to run on with its settings, and Unicorn's.
 TARGETS = {

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.support.cortex_m import DATA, EXIT, assemble, flash
+from tests.support.cortex_m import flash
 from tests.support.engine import ask, ask_both
+from tests.support.programs import DATA, EXIT, assemble
 
 M0, M3, M4 = "cortex-m0plus", "cortex-m3", "cortex-m4"
 FULL = 0x12345678

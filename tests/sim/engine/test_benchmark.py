@@ -5,8 +5,8 @@ import platform
 
 import pytest
 
-from armcycles.tools.benchmark.programs import default_targets
 from armcycles.tools.benchmark.results import Result, table
+from armcycles.tools.benchmark.workloads import default_targets
 from tests.support.engine import EXIT
 
 needs_jit = pytest.mark.skipif(platform.machine() != "x86_64", reason="the JIT needs an x86-64 host")

@@ -6,11 +6,11 @@ import random
 
 import pytest
 
-from armcycles.base.elf.file import Elf
+from armcycles.base.elf.reader import Elf
 from armcycles.build.programs import build_kernel
 from armcycles.model.core import load_core
 from armcycles.model.kernel import find_kernel
-from armcycles.running.functions import find_function
+from armcycles.running.measured_function import find_function
 from tests.sim.engine.random_programs import random_program, random_settings
 from tests.support.engine import EXIT, ask, ask_both
 
