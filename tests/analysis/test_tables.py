@@ -1,7 +1,7 @@
 import pytest
 
 from armcycles.analysis.figures.standard import sweep_charts
-from armcycles.analysis.tables import comparisons
+from armcycles.analysis.tables import side_by_side
 from armcycles.analysis.tables.changes import changes_table, miss_class_table
 from armcycles.analysis.tables.latex import to_latex
 from armcycles.analysis.writing import all_tables
@@ -81,7 +81,7 @@ def test_simulators_stand_side_by_side_with_the_causes_of_real_differences_only(
         "- {simulator: gem5, counters: [cycles], cause: Another pipeline.}\n"
         "- {simulator: gem5, counters: [instructions], cause: Does not apply.}\n"
     )
-    monkeypatch.setattr(comparisons, "_CAUSES_FILE", causes)
+    monkeypatch.setattr(side_by_side, "_CAUSES_FILE", causes)
     tables = tables_of([row(cycles=1000, loads=5), row(cycles=1100, loads=6, simulator="gem5")])
     assert column(tables["simulators"], "cycles_gem5_difference_percent") == [10]
     notes = " ".join(tables["simulators-counters"].notes)
