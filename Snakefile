@@ -5,11 +5,11 @@
 
 from snakemake.utils import min_version
 
-from armcycles.workflow.rules import Rules
+from armcycles.cli.snakefile import JOB_COMMAND, plan_study, report_failures, report_success, start_study
 
 min_version("9.27")
 
-steps = Rules(config, workflow.is_main_process, workflow.output_settings.dryrun, workflow.resource_settings.cores)
+steps = plan_study(config, workflow.is_main_process, workflow.output_settings.dryrun, workflow.resource_settings.cores)
 layout, plan = steps.layout, steps.plan
 
 
@@ -22,15 +22,15 @@ wildcard_constraints:
 
 
 onstart:
-    steps.start()
+    start_study(steps)
 
 
 onsuccess:
-    steps.report_success()
+    report_success(steps)
 
 
 onerror:
-    steps.report_failures()
+    report_failures(steps)
 
 
 rule all:
@@ -56,7 +56,7 @@ rule build:
         mem_mb=500,
         runtime=15,
     params:
-        job=steps.job,
+        job=JOB_COMMAND,
         folder=lambda wildcards: layout.folder,
         label=lambda wildcards: plan.builds[wildcards.job]["identity"]["kernel"],
     message:
@@ -78,7 +78,7 @@ rule simulate:
         mem_mb=lambda wildcards: steps.simulation(wildcards).memory_mb,
         runtime=lambda wildcards: steps.simulation(wildcards).runtime_minutes,
     params:
-        job=steps.job,
+        job=JOB_COMMAND,
         folder=lambda wildcards: layout.folder,
         label=steps.simulation_label,
     message:
@@ -102,7 +102,7 @@ rule collect:
         mem_mb=1000,
         runtime=15,
     params:
-        job=steps.job,
+        job=JOB_COMMAND,
         folder=lambda wildcards: layout.folder,
         plan=lambda wildcards: plan.name,
     message:
@@ -124,7 +124,7 @@ rule analyse:
         mem_mb=2000,
         runtime=60,
     params:
-        job=steps.job,
+        job=JOB_COMMAND,
         folder=lambda wildcards: layout.folder,
         plan=lambda wildcards: plan.name,
     message:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from armcycles.analysis.results import Results, Run, distinct
 from armcycles.base.errors import ArmcyclesError
 from armcycles.model.core import Core, load_core, split_settings, with_settings
-from armcycles.model.kernel import find_kernel
+from armcycles.model.kernel import Kernel, find_kernel
+from armcycles.model.left_out import brief_reason
 
 ENERGY_NOTE = "Energy is an estimate: voltage × current × time, from the board's published figures."
 
@@ -36,8 +36,7 @@ class Context:
     def supply_of(self, run: Run) -> tuple[float | None, float | None]:
         """The volts and milliamperes behind the run's energy."""
         core = self.core_of(run)
-        board = (core.values.get("board") if core else None) or {}
-        return board.get("voltage"), board.get("current_ma")
+        return (core.board.get("voltage"), core.board.get("current_ma")) if core else (None, None)
 
     @cached_property
     def broken(self) -> set[str]:
@@ -101,8 +100,8 @@ class Context:
     def _approximated_in(self, run: Run) -> list[str]:
         # Only gem5 approximates, and resolving the core of every point would take most of a large sweep's time.
         core = self.core_of(run) if run.simulator == "gem5" else None
-        pipeline = core.values["pipeline"].get(run.simulator, {}) if core else {}
-        return list(pipeline.get("approximates") or [])
+        pipeline = core.values["pipeline"].get("gem5") if core else None
+        return pipeline["approximates"] if pipeline else []
 
     def _approximations(self, runs: Sequence[Run]) -> list[str]:
         cores_by_note: dict[tuple[str, str], list[str]] = {}
@@ -117,7 +116,7 @@ class Context:
     def _left_out(self) -> list[str]:
         kernels: dict[tuple[str, str, str], list[str]] = {}
         for entry in self.results.left_out:
-            kernels.setdefault((entry.core, entry.simulator, entry.kind), []).append(entry.kernel)
+            kernels.setdefault((entry["core"], entry["simulator"], brief_reason(entry)), []).append(entry["kernel"])
         cores: dict[tuple[str, str, str], list[str]] = {}
         for (core, simulator, kind), names in kernels.items():
             cores.setdefault((simulator, listing(names), kind), []).append(core)
@@ -128,8 +127,8 @@ class Context:
         return [*notes, "The table 'left-out' gives each reason in full."] if notes else []
 
     @cached_property
-    def _kernels(self) -> dict[str, Any]:
-        folders = tuple(Path(folder) for folder in self.results.study.get("kernel_folders") or ())
+    def _kernels(self) -> dict[str, Kernel]:
+        folders = tuple(Path(folder) for folder in self.results.study["kernel_folders"])
         found = {}
         for name in self.results.kernels:
             try:
@@ -146,7 +145,7 @@ class Context:
     def _find_core(self, run: Run) -> Core | None:
         rows = self.results.rows
         recorded = rows.loc[(rows["core"] == run.core) & (rows["settings"] == run.settings), "core_sha256"].iloc[0]
-        sources = [source for source in self.results.study.get("cores") or () if Path(source).stem == run.core]
+        sources = [source for source in self.results.study["cores"] if Path(source).stem == run.core]
         for source in [*sources, run.core]:
             try:
                 core = with_settings(load_core(source), settings_of(run))

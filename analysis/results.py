@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import pandas as pd
 
 from armcycles.analysis.metrics import FOOTPRINTS, METRICS, PEAKS, RATIOS, SUMMED
 from armcycles.base.errors import UsageError
-from armcycles.rows import read_rows
+from armcycles.model.left_out import Kind, LeftOut
+from armcycles.model.row import Row
+from armcycles.model.study import Study, study_with_defaults
 
 TOTAL = "(total)"
 PROGRAM = "program"
-DOES_NOT_FIT = "does not fit"
-_LEFT_OUT_KINDS = (DOES_NOT_FIT, "over the budget", "opt-in")
 _DESCRIPTIVE = ("scheme", "security_bits", "seed", "compiler", "simulator_version", "elf_sha256", "core_sha256")
 _QUANTILES = {"min": 0.0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1.0}
 
@@ -29,18 +28,6 @@ class Run(NamedTuple):
     library: str
     settings: str
     cflags: str
-
-
-class LeftOut(NamedTuple):
-    kernel: str
-    core: str
-    simulator: str
-    reason: str
-
-    @property
-    def kind(self) -> str:
-        """The reason in a few words, without what is particular to this run."""
-        return next((kind for kind in _LEFT_OUT_KINDS if kind in self.reason), self.reason.rstrip("."))
 
 
 @dataclass(frozen=True)
@@ -67,26 +54,21 @@ class Measurement:
 class Results:
     """Runs and operations keep the order of the rows, which is the study's."""
 
-    def __init__(self, rows: pd.DataFrame, study: Mapping[str, Any], left_out: Sequence[LeftOut]) -> None:
+    def __init__(self, rows: pd.DataFrame, study: Study, left_out: Sequence[LeftOut]) -> None:
         self.rows = rows
         self.study = study
         self.left_out = left_out
         self._sums: dict[frozenset[str], dict[Run, Measurement]] = {}
 
     @classmethod
-    def from_rows(
-        cls,
-        rows: Iterable[Mapping[str, Any]],
-        study: Mapping[str, Any] | None = None,
-        left_out: Iterable[Mapping[str, Any]] = (),
-    ) -> Self:
-        skipped = [LeftOut(*(str(entry.get(key) or "") for key in LeftOut._fields)) for entry in left_out]
-        return cls(_frame(rows), study or {}, list(dict.fromkeys(skipped)))
+    def from_rows(cls, rows: Iterable[Row], study: Study | None = None, left_out: Iterable[LeftOut] = ()) -> Self:
+        once_each = {(each["kernel"], each["core"], each["simulator"], each["reason"]): each for each in left_out}
+        return cls(_frame(rows), study or study_with_defaults(), list(once_each.values()))
 
-    @classmethod
-    def from_files(cls, rows_csv: str | Path, left_out_csv: str | Path | None, study: Mapping[str, Any]) -> Self:
-        left_out = read_rows(Path(left_out_csv)) if left_out_csv else []
-        return cls.from_rows(read_rows(Path(rows_csv)), study, left_out)
+    def left_out_as(self, kind: Kind | None = None) -> set[tuple[str, str, str]]:
+        """The kernel, core and simulator of each run that was left out, for this kind of reason or for any."""
+        entries = [each for each in self.left_out if kind in (None, each["kind"])]
+        return {(each["kernel"], each["core"], each["simulator"]) for each in entries}
 
     @cached_property
     def operations(self) -> dict[Run, dict[str, Measurement]]:
@@ -166,7 +148,7 @@ def distinct(runs: Iterable[Run], field: str) -> list[str]:
     return list(dict.fromkeys(getattr(run, field) for run in runs))
 
 
-def _frame(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+def _frame(rows: Iterable[Mapping[str, object]]) -> pd.DataFrame:
     texts = (*Run._fields, "operation", *_DESCRIPTIVE)
     records = [
         {

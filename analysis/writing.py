@@ -28,7 +28,7 @@ _TABLE_FORMATS = {"md": to_markdown, "csv": to_csv, "tex": to_latex}
 def write_all(results: Results, out_dir: Path) -> list[Path]:
     """Write tables/, figures/ and report.html, and return the files."""
     context = Context(results)
-    paper = load_paper(results.study["paper"]) if results.study.get("paper") else None
+    paper = load_paper(results.study["paper"]) if results.study["paper"] else None
     tables = all_tables(context, paper)
     files: dict[str, str | bytes] = {
         f"tables/{table.name}.{suffix}": render(table) for table in tables for suffix, render in _TABLE_FORMATS.items()

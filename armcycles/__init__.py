@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from armcycles.base.errors import ArmcyclesError, RunError, UsageError
+from armcycles.base.version import __version__
 
 if TYPE_CHECKING:
     import pandas
 
-__version__ = "0.1.0"
-__all__ = ["ArmcyclesError", "RunError", "UsageError", "run"]
+__all__ = ["ArmcyclesError", "RunError", "UsageError", "__version__", "run"]
 
 
 def run(
@@ -34,10 +34,13 @@ def run(
     A counter that the core or simulator lacks is missing (NA), never 0.
     Raises UsageError for a bad argument or file, and RunError when the program or a tool fails.
     """
+    # Imported late, for the start-up time of commands that run nothing.
+    from armcycles.cli import terminal
     from armcycles.rows import to_frame
     from armcycles.running.options import RunOptions
     from armcycles.running.simulate import run_target
 
+    terminal.show_notices()
     options = RunOptions(
         core=core,
         settings=settings or {},

@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import Any, Protocol, cast
 
 from armcycles.model.core import Core
+from armcycles.model.row import Counters
 
 SIMULATORS = ("builtin", "simplescalar", "gem5")
 ENGINES = ("jit", "interpreter")
 DEFAULT_MAX_INSTRUCTIONS = 20_000_000_000
 WHOLE_PROGRAM = "program"
 MARK_SYMBOL = "armcycles_mark"
-
-Counters = dict[str, int | None]
-"""By the row's column names. What a simulator lacks is None or absent."""
 
 
 @dataclass(frozen=True)
@@ -77,5 +75,5 @@ def external_adapter(simulator: str) -> ExternalAdapter:
 
 
 def adapter(simulator: str) -> Adapter:
-    """The adapter module of one of SIMULATORS."""
+    """The adapter module of one of SIMULATORS. Only that one is loaded, for start-up time."""
     return cast(Adapter, importlib.import_module(f"armcycles.sim.{simulator}.adapter"))

@@ -23,6 +23,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.setdefault("ARMCYCLES_CACHE", str(CHECKOUT / "build" / "test-cache"))
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """The public test files are our evidence, so a test that reads them fails where another would skip."""
+    report = yield
+    if report.skipped and "shared" in item.fixturenames and SHARED.is_dir():
+        report.outcome, report.longrepr = "failed", f"../shared is present, so this may not skip: {report.longrepr}"
+    return report
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public test files beside the checkout."""

@@ -5,11 +5,12 @@ from typing import Any
 
 from armcycles.analysis.claims.expressions import Unavailable, fill
 from armcycles.analysis.claims.papers import EVERY_KERNEL, Section
-from armcycles.analysis.claims.setups import Reader, setup_label
+from armcycles.analysis.claims.reader import Reader
 from armcycles.analysis.claims.verdicts import paper_notes
 from armcycles.analysis.context import Context
 from armcycles.analysis.figures.chart import Chart, Panel, Series
 from armcycles.analysis.results import Run
+from armcycles.analysis.setups import setup_label
 from armcycles.analysis.tables.shapes import FIELD_TITLES, constant_fields, varying_fields
 from armcycles.base.tables.table import Cell, Column, Style, Table
 

@@ -9,9 +9,9 @@ from typing import Any, Literal, Self
 
 from armcycles.analysis.claims.expressions import check, check_text, fill
 from armcycles.base.errors import UsageError, suggestion
-from armcycles.base.files import read_yaml
 from armcycles.base.names import as_known
 from armcycles.base.paths import CONFIGS
+from armcycles.base.plain_yaml import read_yaml
 from armcycles.base.schemas import check_format, conform
 
 FORMAT = 1

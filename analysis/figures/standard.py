@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from armcycles.analysis.claims.setups import Reader, run_in, setup_label
 from armcycles.analysis.context import Context, settings_of
 from armcycles.analysis.figures.chart import Chart, Panel, Series
 from armcycles.analysis.metrics import CACHES, MISS_CLASSES, title_of
 from armcycles.analysis.results import Measurement, Run, distinct
+from armcycles.analysis.setups import Sources, run_in, setup_label
 from armcycles.analysis.tables.changes import classified_caches
 from armcycles.base.units import parse_size
 
@@ -28,8 +28,8 @@ def overview_charts(context: Context) -> list[Chart]:
 def _overview(context: Context, name: str, title: str, metric: str) -> Chart | None:
     """A series for each operation, and a panel for each core, simulator and library."""
     results = context.results
-    reader = Reader(context)
-    setups = reader.setups([])
+    sources = Sources(context)
+    setups = sources.setups([])
     operations: dict[Run, dict[str, Measurement]] = {}
     for measurement in results.headlines():
         operations.setdefault(measurement.run, {})[measurement.operation] = measurement
@@ -48,7 +48,7 @@ def _overview(context: Context, name: str, title: str, metric: str) -> Chart | N
         if shown := [each for each in series if not each.is_empty]:
             panels.append(Panel(_clocked(setup_label(setup, setups), context, runs), shown))
             for run in filter(None, runs):
-                reader.record(run, metric)
+                sources.record(run, metric)
     if not panels:
         return None
     return Chart(
@@ -60,7 +60,7 @@ def _overview(context: Context, name: str, title: str, metric: str) -> Chart | N
         panels,
         log=True,
         families=[context.scheme_of(kernel) for kernel in results.kernels],
-        notes=[*reader.energy_notes(), *context.figure_notes(reader.runs)],
+        notes=[*sources.energy_notes(), *context.figure_notes(sources.runs)],
     )
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from armcycles import __version__
 from armcycles.analysis.claims.verdicts import FAILS, HOLDS
 from armcycles.analysis.context import Context
 from armcycles.analysis.figures.chart import Chart
 from armcycles.base.tables.table import Cell, Column, Table
+from armcycles.base.version import __version__
 
 _TEMPLATES = Path(__file__).resolve().parent / "templates"
 _PROVENANCE = {
@@ -38,7 +38,7 @@ def to_html(context: Context, tables: Sequence[Table], pictures: Sequence[tuple[
     )
     results = context.results
     return environment.get_template("report.html").render(
-        title=results.study.get("description") or "Results",
+        title=results.study["description"] or "Results",
         version=__version__,
         notes=context.notes(results.runs),
         tables=tables,

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from armcycles.analysis.context import ENERGY_NOTE, Context
 from armcycles.analysis.metrics import CACHES, column_of
-from armcycles.analysis.results import TOTAL, LeftOut, Measurement
+from armcycles.analysis.results import TOTAL, Measurement
 from armcycles.analysis.tables.shapes import Line, by_kernel, measurement_table
 from armcycles.base.tables.table import Cell, Column, Table
+from armcycles.model.left_out import LEFT_OUT_COLUMNS
 
 EMPTY_NOTE = "An empty cell was not counted: the simulator lacks that counter, or the core that part."
 SUPPLY_COLUMNS = [Column("voltage", "Voltage (V)", "quoted"), Column("current_ma", "Current (mA)", "quoted")]
@@ -80,8 +81,10 @@ def seeds_table(context: Context) -> Table | None:
 def left_out_table(context: Context) -> Table | None:
     if not context.results.left_out:
         return None
-    columns = [Column(field, field.capitalize()) for field in LeftOut._fields]
-    rows: list[list[Cell]] = [list(entry) for entry in context.results.left_out]
+    columns = [Column(field, field.capitalize()) for field in LEFT_OUT_COLUMNS]
+    rows: list[list[Cell]] = [
+        [each["kernel"], each["core"], each["simulator"], each["reason"]] for each in context.results.left_out
+    ]
     return Table("left-out", "Runs left out", columns, rows)
 
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from armcycles.analysis.context import ENERGY_NOTE, Context, listing
 from armcycles.analysis.metrics import COUNTERS, column_of, title_of
-from armcycles.analysis.results import DOES_NOT_FIT, Measurement, Run, distinct
+from armcycles.analysis.results import Measurement, Run, distinct
 from armcycles.analysis.tables.shapes import Line, by_kernel, first_of, measurement_table, side_by_side, value_in
-from armcycles.base.files import read_yaml
 from armcycles.base.paths import CONFIGS
+from armcycles.base.plain_yaml import read_yaml
 from armcycles.base.tables.table import Cell, Column, Table, percent_change, show_quoted
+from armcycles.model.left_out import DOES_NOT_FIT
 
 Group = dict[str, Measurement]
 _CAUSES_FILE = CONFIGS / "simulators.yaml"
@@ -42,7 +43,7 @@ def _core_table(context: Context, name: str, title: str, metric: str) -> Table |
         return f"{run.core} ({', '.join(details)})" if details else run.core
 
     places = {label(run): (run.core, run.simulator) for run in runs}
-    misfits = {entry[:3] for entry in context.results.left_out if entry.kind == DOES_NOT_FIT}
+    misfits = context.results.left_out_as(DOES_NOT_FIT)
 
     def cell(group: Group, column: str) -> Cell:
         if column not in group and (first_of(group).run.kernel, *places[column]) in misfits:

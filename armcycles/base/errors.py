@@ -25,7 +25,7 @@ class DoesNotFitError(RunError):
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest known word, or else all of them."""
-    import difflib
+    import difflib  # imported late, for start-up time
 
     choices = list(known)
     nearest = difflib.get_close_matches(word, choices, n=1)

@@ -5,7 +5,6 @@ import hashlib
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 from armcycles.base.errors import UsageError
 
@@ -89,10 +88,3 @@ def read_text(path: str | Path, max_bytes: int = MAX_YAML_BYTES) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{path}: line {line} is not UTF-8 text; save the file as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_yaml(path: str | Path, omit_empty: bool = False) -> Any:
-    """Plain data from a YAML file, with every alias copied. Duplicate keys and oversized documents are refused."""
-    from armcycles.base.plain_yaml import parse_yaml
-
-    return parse_yaml(read_text(path), str(path), omit_empty)

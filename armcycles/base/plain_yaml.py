@@ -6,11 +6,13 @@ Built on the parser's events, so limits apply before anything is expanded, and s
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from armcycles.base.errors import UsageError
+from armcycles.base.files import read_text
 
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
@@ -33,6 +35,11 @@ def parse_scalar(text: str) -> Any:
     if _REAL.fullmatch(text):
         return float(text)
     return text
+
+
+def read_yaml(path: str | Path, omit_empty: bool = False) -> Any:
+    """Plain data from a YAML file, with every alias copied. Duplicate keys and oversized documents are refused."""
+    return parse_yaml(read_text(path), str(path), omit_empty)
 
 
 def parse_yaml(text: str, source: str, omit_empty: bool = False) -> Any:

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import functools
+import os
 import signal
 import subprocess
 import sys
@@ -70,3 +71,7 @@ def describe_exit(code: int) -> str:
     if code < 0:
         return f"was stopped by signal {-code} ({signal.strsignal(-code)})"
     return f"exited with status {code}"
+
+
+def processors() -> int:
+    return len(os.sched_getaffinity(0))

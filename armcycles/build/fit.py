@@ -7,6 +7,7 @@ measured. Firmware says itself where each part lies, and the engine checks that.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from armcycles.base.errors import DoesNotFitError
 from armcycles.base.units import format_size
@@ -26,7 +27,7 @@ class StaticSizes:
 
 
 def static_sizes(elf: Path) -> StaticSizes:
-    from armcycles.base.elf.reader import Elf  # takes a tenth of a short run, and most runs have no board
+    from armcycles.base.elf.reader import Elf  # late, for start-up time: most runs have no board
 
     file = Elf(elf)
     in_ram = [section for section in file.sections if section.is_writable or section.name == _RAM_FUNCTIONS]
@@ -35,12 +36,12 @@ def static_sizes(elf: Path) -> StaticSizes:
 
 def require_fit(name: str, elf: Path, core: Core, peaks: Mapping[str, int] | None = None) -> None:
     """Raise DoesNotFitError if the board is too small. `peaks` are those of the heap and the stack, after a run."""
-    board = core.values.get("board") or {}
+    board = core.board
     if not (board.get("flash") or board.get("ram")):
         return
     sizes = static_sizes(elf)
 
-    def require(key: str, memory: str, parts: Mapping[str, int]) -> None:
+    def require(key: Literal["flash", "ram"], memory: str, parts: Mapping[str, int]) -> None:
         total = sum(parts.values())
         if board.get(key) and total > board[key]["size"]:
             shares = ", ".join(f"{size:,} of {part}" for part, size in parts.items())

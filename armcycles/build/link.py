@@ -11,7 +11,7 @@ from armcycles.base.files import sha256_of
 from armcycles.base.paths import KERNELS
 from armcycles.base.units import format_size
 from armcycles.build.cache import digests_of_inputs, scratch_folder, toolchain_digest
-from armcycles.build.toolchain import run_tool
+from armcycles.build.toolchain import ToolError, run_tool
 from armcycles.model.core import Core
 
 LINKER_SCRIPT = KERNELS / "runtime" / "link.ld"
@@ -32,6 +32,10 @@ _LINKER_NOISE = re.compile(
 )
 
 
+class UndefinedSymbolError(RunError):
+    """The program uses a function or variable that nothing defines."""
+
+
 @dataclass(frozen=True)
 class Region:
     origin: int
@@ -39,10 +43,10 @@ class Region:
 
 
 def memory_map(core: Core, ram_size: int) -> dict[str, Region]:
-    """The linker's regions. They start where the board's do, but are roomy: board_fit.py judges the sizes."""
-    board = core.values.get("board") or {}
-    code = (board.get("flash") or {"origin": 0x8000})["origin"]
-    ram = (board.get("ram") or {"origin": 0x2000_0000})["origin"]
+    """The linker's regions. They start where the board's do, but are roomy: fit.py judges the sizes."""
+    board = core.board
+    code = board["flash"]["origin"] if "flash" in board else 0x8000
+    ram = board["ram"]["origin"] if "ram" in board else 0x2000_0000
 
     def region(origin: int, size: int) -> Region:
         end = min(limit for limit in (origin + size, code, ram, 2**32) if limit > origin)
@@ -113,8 +117,8 @@ class Linker:
         command += [*objects, data, "-Wl,--start-group", *self._libraries, *archives, *_C_LIBRARIES, "-Wl,--end-group"]
         try:
             run_tool("gcc", command, f"cannot link {name}", self.folder)
-        except RunError as error:
-            raise _explained(str(error), name, self.regions) from None
+        except ToolError as error:
+            raise _explained(error, name, self.regions) from None
 
     def _sections(self) -> str:
         """Only a microcontroller has a flash to keep code out of. SimpleScalar fetches only from one block of code."""
@@ -130,11 +134,12 @@ class Linker:
         return ["-nostartfiles", "-static", *(flag for flag in self.flags if not flag.startswith(("-l", "-g")))]
 
 
-def _explained(message: str, name: str, regions: Mapping[str, Region]) -> RunError:
-    if overflow := re.search(r"region `(CODE|RAM)' overflowed", message):
+def _explained(error: ToolError, name: str, regions: Mapping[str, Region]) -> RunError:
+    if overflow := re.search(r"region `(CODE|RAM)' overflowed", error.diagnostics):
         content = "code and constants" if overflow[1] == "CODE" else "variables"
         limit = format_size(regions[overflow[1]].size)
         return RunError(f"{name} is too large: the limit for its {content} is {limit}")
-    if "undefined reference to `main'" in message:
+    if "undefined reference to `main'" in error.diagnostics:
         return RunError(f"{name} has no function main; a kernel's C file is run by name, with --kernel-folder")
-    return RunError(_LINKER_NOISE.sub("", message))
+    kind = UndefinedSymbolError if "undefined reference" in error.diagnostics else RunError
+    return kind(_LINKER_NOISE.sub("", str(error)))

@@ -1,6 +1,5 @@
 """Compiles sources into objects and archives, each cached under a digest of all that it depends on."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from armcycles.base.errors import RunError
 from armcycles.base.files import cache_dir, sha256_of
+from armcycles.base.notices import listener
 from armcycles.base.paths import KERNELS
 from armcycles.build.cache import cached, digest, digests_of_inputs, prerequisites, scratch_folder, toolchain_digest
 from armcycles.build.toolchain import run_tool, spelling_of
@@ -61,7 +61,7 @@ class Unit:
             options = [word for option in ("--MD", rule) for word in ("-Xassembler", option)]
             warnings = self._run_compiler("-c", "-pipe", "-ffat-lto-objects", *options, "-o", fresh)[1]
             if warnings and not self.is_ours:
-                print(warnings, file=sys.stderr)
+                listener().note(warnings)
             if self._key_of(self._contents(self._preprocess)) != self._source_key:
                 raise RunError(f"{self.source} or a header changed while it was compiled; try again")
             # With .incbin or a precompiled header, nothing says in advance what will be read. Such a source is

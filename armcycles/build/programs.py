@@ -6,15 +6,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from armcycles.base.errors import RunError, UsageError, suggestion
+from armcycles.base.errors import UsageError, suggestion
 from armcycles.base.files import sha256_of
 from armcycles.base.paths import KERNELS, PACKAGE
 from armcycles.build.cache import cached, digest
 from armcycles.build.fit import require_fit
-from armcycles.build.link import LINKER_SCRIPT, MIB, Linker, memory_map
+from armcycles.build.link import LINKER_SCRIPT, MIB, Linker, UndefinedSymbolError, memory_map
 from armcycles.build.miracl import Miracl, find_miracl
 from armcycles.build.objects import Unit, archive, folder_units
-from armcycles.build.toolchain import DEFAULT_OPTIMISATION, compiler_version, effective_flags, overridden, split_flags
+from armcycles.build.toolchain import (
+    DEFAULT_OPTIMISATION,
+    ToolError,
+    compiler_version,
+    effective_flags,
+    overridden,
+    split_flags,
+)
 from armcycles.model.core import Core
 from armcycles.model.kernel import Kernel
 from armcycles.model.kernel_inputs import GENERATORS, Inputs, lengths, load_inputs
@@ -198,8 +205,8 @@ class _Build:
         arrays |= {f"input_{name}": value for name, value in self.inputs().items()}
         try:
             self.linker.link(elf, self.name, objects, archives, arrays)
-        except RunError as error:
-            if self.builtin_library and "undefined reference" in str(error):
+        except UndefinedSymbolError as error:
+            if self.builtin_library:
                 error.args = (f"{error}\nThe built-in library has only part of MIRACL's API; see docs/miracl.md",)
             raise
 
@@ -253,8 +260,8 @@ class _SourceBuild(_Build):
         self.units = [Unit(source.resolve(), self.flags, (_INCLUDE, self.library_folder), self.folder)]
         try:
             self.uses_library = 'miracl.h"' in self.units[0].preprocessed
-        except RunError as error:
-            if " kernel.h: No such file" in str(error):
+        except ToolError as error:
+            if " kernel.h: No such file" in error.diagnostics:
                 error.args = (f"{error}\nA kernel's C file is run by the kernel's name, with --kernel-folder",)
             raise
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from armcycles.base.errors import RunError, UsageError
+from armcycles.base.processes import run_family
 
 PREFIX = "arm-none-eabi-"
 INSTALL_LINE = "sudo apt-get install gcc-arm-none-eabi libnewlib-arm-none-eabi"
@@ -33,6 +34,15 @@ _HIDDEN_INPUTS = (
 )
 
 
+class ToolError(RunError):
+    """The compiler or one of its tools ran, and failed."""
+
+    def __init__(self, message: str, diagnostics: str = "") -> None:
+        super().__init__(message)
+        self.diagnostics = diagnostics
+        """In the tool's own words."""
+
+
 def spelling_of(folder: Path) -> str:
     """As tools are told to spell their folder: it starts no other path, so renaming it renames no other."""
     return f"{folder}/./."
@@ -50,8 +60,6 @@ def run_tool(tool: str, arguments: Sequence[str | Path], failure: str, folder: P
 
     Relative paths in the arguments start at `folder`.
     """
-    from armcycles.base.processes import run_family
-
     environment = {name: value for name, value in os.environ.items() if name not in _HIDDEN_INPUTS}
     environment |= {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "0", "PWD": spelling_of(folder or Path.cwd())}
     try:
@@ -68,7 +76,8 @@ def run_tool(tool: str, arguments: Sequence[str | Path], failure: str, folder: P
     except subprocess.TimeoutExpired:
         raise RunError(f"{failure}: {PREFIX}{tool} took longer than the limit of {TIMEOUT_SECONDS} s") from None
     if result.returncode != 0:
-        raise RunError(f"{failure}:\n{_shortened(result.stderr)}")
+        diagnostics = _shortened(result.stderr)
+        raise ToolError(f"{failure}:\n{diagnostics}", diagnostics)
     return result.stdout, _shortened(result.stderr)
 
 

@@ -10,9 +10,9 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from armcycles import __version__
 from armcycles.base.errors import ArmcyclesError
-from armcycles.base.terminal import complain
+from armcycles.base.version import __version__
+from armcycles.cli.terminal import complain, show_notices
 
 COMMANDS = {
     "run": "simulate a kernel, an ELF or a C file, and print what each operation costs",
@@ -91,6 +91,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale cannot spell
+    show_notices()
     try:
         args = parse_arguments(sys.argv[1:] if argv is None else argv)
         code = int(args.main(args))

@@ -9,13 +9,7 @@ from typing import Any
 from armcycles.base.errors import UsageError, suggestion
 from armcycles.base.files import read_text
 from armcycles.base.schemas import load_schema
-from armcycles.sim.simplescalar.machine import (
-    EARLY_BRANCH,
-    PIPELINE_OPTIONS,
-    POLICY_LETTERS,
-    PREDICTOR_WORDS,
-    QUEUE_MODEL,
-)
+from armcycles.model.cfg_words import EARLY_BRANCH, PIPELINE_OPTIONS, POLICY_LETTERS, PREDICTOR_WORDS, QUEUE_MODEL
 
 MAX_FILES = 16
 

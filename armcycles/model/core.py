@@ -1,27 +1,26 @@
-"""Core files: finding them, resolving `extends` and `--set`, and refusing impossible hardware."""
+"""Core files: finding them, and resolving `extends` and `--set`."""
 
 import copy
 import hashlib
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from armcycles.base.errors import UsageError, suggestion
-from armcycles.base.files import read_yaml, user_path
+from armcycles.base.files import user_path
 from armcycles.base.names import as_known
 from armcycles.base.paths import CORES
-from armcycles.base.plain_yaml import parse_scalar
+from armcycles.base.plain_yaml import parse_scalar, read_yaml
 from armcycles.base.schemas import check_format, conform, load_schema, properties_of
 from armcycles.base.units import format_size
+from armcycles.model.hardware import Architecture, Board, CoreSettings, Pipeline
+from armcycles.model.hardware_rules import check_hardware
 
 DEFAULT_CORE = "sa1core"
 FORMAT = 1
 MAX_EXTENDS = 16
-MAX_CACHE_LINES = 1 << 20
-CACHES = ("il1", "dl1", "l2")
-TLBS = ("itlb", "dtlb")
 _OWN = Path("cores")
 _SCHEMA = "core.json"
 _SUFFIXES = (".yaml", ".yml")
@@ -30,10 +29,12 @@ _SUFFIXES = (".yaml", ".yml")
 @dataclass(frozen=True)
 class Core:
     name: str
-    values: dict[str, Any]
+    values: CoreSettings
     """Every setting, resolved: parents merged, defaults filled in, sizes in bytes."""
     settings: str = ""
     """What was changed from the file, as `PATH=VALUE` words in one canonical spelling."""
+    is_described_by_import: bool = False
+    """Its description was made from a .cfg file, and names the options that the built-in simulator does not model."""
 
     @property
     def hardware(self) -> dict[str, Any]:
@@ -45,8 +46,8 @@ class Core:
         return hashlib.sha256(json.dumps(self.hardware, sort_keys=True).encode()).hexdigest()
 
     @property
-    def architecture(self) -> str:
-        return str(self.values["architecture"])
+    def architecture(self) -> Architecture:
+        return self.values["architecture"]
 
     @property
     def is_microcontroller(self) -> bool:
@@ -54,12 +55,20 @@ class Core:
 
     @property
     def cflags(self) -> str:
-        return str(self.values["cflags"])
+        return self.values["cflags"]
 
     @property
     def simulators(self) -> list[str]:
         """The simulators that the core has a pipeline section for."""
         return list(self.values["pipeline"])
+
+    @property
+    def board(self) -> Board:
+        """Empty for a core that is on none."""
+        return self.values["board"] or {}
+
+    def pipeline_of(self, simulator: str) -> Pipeline:
+        return cast(Mapping[str, Pipeline], self.values["pipeline"])[simulator]
 
 
 def core_names() -> list[str]:
@@ -71,16 +80,18 @@ def load_core(name_or_path: str | Path, settings: Mapping[str, object] | None = 
     """A shipped core, a core file or a sim-outorder .cfg file, with `settings` (path to value) applied."""
     path = find_core(name_or_path)
     source = str(name_or_path)
-    core = core_from_document(path.stem, _read_with_parents(path, ()), source)
+    document, is_described_by_import = _read_with_parents(path, ())
+    core = replace(core_from_document(path.stem, document, source), is_described_by_import=is_described_by_import)
     return with_settings(core, settings or {})
 
 
 def core_from_document(name: str, document: dict[str, Any], source: str) -> Core:
     """Check the content of a core file that extends no other. `source` names it in errors."""
-    values = conform(document, _SCHEMA, source)
-    values["pipeline"] = {simulator: section for simulator, section in values["pipeline"].items() if section}
+    checked = conform(document, _SCHEMA, source)
+    checked["pipeline"] = {simulator: section for simulator, section in checked["pipeline"].items() if section}
+    values = cast(CoreSettings, checked)
     try:
-        _check_hardware(values)
+        check_hardware(values)
     except ValueError as error:
         raise UsageError(f"{source}: {error}") from None
     return Core(name, values)
@@ -91,15 +102,15 @@ def with_settings(core: Core, settings: Mapping[str, object]) -> Core:
     if not settings:
         return core
     source = f"{core.name} with " + " ".join(f"{path}={value}" for path, value in settings.items())
-    document = copy.deepcopy(core.values)
+    document = copy.deepcopy(dict(core.values))
     for path, value in settings.items():
         _assign(document, path, value, source)
     values = core_from_document(core.name, document, source).values
     given_board = settings.get("board")
     if not ("board.current_ma" in settings or (isinstance(given_board, dict) and "current_ma" in given_board)):
-        _drop_current_of_another_clock(values, core.values)
+        values = cast(CoreSettings, _without_current_of_another_clock(values, core.values))
     words = [f"{path}={_spelling(values, path)}" for path in sorted(settings)]
-    return Core(core.name, values, " ".join(words))
+    return Core(core.name, values, " ".join(words), core.is_described_by_import and "description" not in settings)
 
 
 def split_settings(text: str) -> dict[str, str]:
@@ -129,11 +140,12 @@ def flattened(section: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     return settings
 
 
-def _drop_current_of_another_clock(values: dict[str, Any], before: Mapping[str, Any]) -> None:
+def _without_current_of_another_clock(values: Mapping[str, Any], before: Mapping[str, Any]) -> dict[str, Any]:
     """A chip's current depends on its clock, and the board's figure is for one."""
     clocks = [parse_scalar(str(each.get("clock_mhz")).strip()) for each in (values, before)]
     if clocks[0] != clocks[1] and isinstance(values.get("board"), dict):
-        values["board"] = {key: value for key, value in values["board"].items() if key != "current_ma"}
+        return {**values, "board": {key: value for key, value in values["board"].items() if key != "current_ma"}}
+    return dict(values)
 
 
 def require_effect(core: Core, simulators: Collection[str]) -> None:
@@ -177,7 +189,8 @@ def _neighbourhood(file: Path) -> list[Path]:
     return [folder.parent / "cores"] if folder.name == "studies" else [folder, folder / "cores"]
 
 
-def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+def _read_with_parents(path: Path, children: tuple[Path, ...]) -> tuple[dict[str, Any], bool]:
+    """The merged files, and whether the description is that of a .cfg file."""
     if any(path.samefile(child) for child in children):
         raise UsageError(f"{children[0]}: 'extends' goes in a circle: {' -> '.join(map(str, (*children, path)))}")
     if len(children) > MAX_EXTENDS:
@@ -185,19 +198,23 @@ def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]
     document = _read_document(path)
     parent = document.pop("extends", None)
     if parent is None:
-        return document
+        return document, False
     if not isinstance(parent, str):
         raise UsageError(f"{path}: extends: expected the name or path of one core")
-    inherited = _read_with_parents(find_core(parent, beside=path), (*children, path))
+    inherited, inherits_import = _read_with_parents(find_core(parent, beside=path), (*children, path))
     merged = _merge(inherited, document)
     if not (isinstance(document.get("board"), dict) and "current_ma" in document["board"]):
-        _drop_current_of_another_clock(merged, inherited)
-    return merged
+        merged = _without_current_of_another_clock(merged, inherited)
+    return merged, _is_cfg(path) or (inherits_import and "description" not in document)
+
+
+def _is_cfg(path: Path) -> bool:
+    return path.suffix.lower() == ".cfg"
 
 
 def _read_document(path: Path) -> dict[str, Any]:
-    if path.suffix.lower() == ".cfg":
-        from armcycles.model.cfg_file import read_cfg
+    if _is_cfg(path):
+        from armcycles.model.cfg_file import read_cfg  # imported late, for start-up time
 
         return dict(read_cfg(path))
     document = read_yaml(path, omit_empty=True)
@@ -228,7 +245,7 @@ def _assign(document: dict[str, Any], path: str, value: object, source: str) -> 
     document[last] = value
 
 
-def _spelling(values: dict[str, Any], path: str) -> str:
+def _spelling(values: CoreSettings, path: str) -> str:
     value: Any = values
     schema = load_schema(_SCHEMA)
     for key in path.split("."):
@@ -241,52 +258,3 @@ def _spelling(values: dict[str, Any], path: str) -> str:
     return (
         value if isinstance(value, str) and not set(value) & set(' "[{') else json.dumps(value, separators=(",", ":"))
     )
-
-
-def _check_hardware(values: dict[str, Any]) -> None:
-    if not values["pipeline"]:
-        raise ValueError("pipeline: needs a section for at least one simulator")
-    for name in CACHES:
-        if values[name]:
-            _check_cache(name, values[name])
-    for name in TLBS:
-        if values[name]:
-            _check_tlb(name, values[name])
-    for name in ("il1", "dl1"):
-        if values["l2"] and values[name] and values[name]["line"] > values["l2"]["line"]:
-            raise ValueError(
-                f"l2.line: {values['l2']['line']} bytes cannot hold a line of {name} ({values[name]['line']})"
-            )
-    _require_power_of_two("memory.bus_width", values["memory"]["bus_width"])
-    _require_power_of_two("predictor.entries", values["predictor"]["entries"])
-    _require_power_of_two("predictor.btb_sets", values["predictor"]["btb_sets"])
-
-
-def _check_cache(name: str, cache: dict[str, Any]) -> None:
-    size, ways, line = cache["size"], cache["ways"], cache["line"]
-    _require_power_of_two(f"{name}.line", line)
-    if size // line > MAX_CACHE_LINES:
-        raise ValueError(f"{name}: {size // line} lines are more than the limit of {MAX_CACHE_LINES}")
-    sets, remainder = divmod(size, ways * line)
-    if remainder or not _is_power_of_two(sets):
-        smaller = ways * line << max(sets.bit_length() - 1, 0)
-        raise ValueError(
-            f"{name}: no cache of size {format_size(size)} has {ways} ways of {line}-byte lines: size / (ways * line) "
-            f"must be a power of two, as with size {format_size(smaller)} or {format_size(2 * smaller)}"
-        )
-
-
-def _check_tlb(name: str, tlb: dict[str, Any]) -> None:
-    _require_power_of_two(f"{name}.page", tlb["page"])
-    sets, remainder = divmod(tlb["entries"], tlb["ways"])
-    if remainder or not _is_power_of_two(sets):
-        raise ValueError(f"{name}: entries / ways must be a power of two, found {tlb['entries']} / {tlb['ways']}")
-
-
-def _is_power_of_two(number: int) -> bool:
-    return number.bit_count() == 1
-
-
-def _require_power_of_two(path: str, number: int) -> None:
-    if not _is_power_of_two(number):
-        raise ValueError(f"{path}: must be a power of two, found {number}")

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from armcycles.base.errors import UsageError, suggestion
-from armcycles.base.files import read_yaml, user_path
+from armcycles.base.files import user_path
 from armcycles.base.names import as_known
 from armcycles.base.paths import KERNELS
+from armcycles.base.plain_yaml import read_yaml
 from armcycles.base.schemas import check_format, conform
 from armcycles.model.kernel_inputs import GENERATORS, count_secrets
 

@@ -9,8 +9,8 @@ from types import ModuleType
 from typing import Any
 
 from armcycles.base.errors import UsageError, suggestion
-from armcycles.base.files import read_yaml
 from armcycles.base.paths import KERNELS
+from armcycles.base.plain_yaml import read_yaml
 from armcycles.base.schemas import check_format
 
 FORMAT = 1

@@ -1,20 +1,18 @@
 """Study files: finding them, overriding their keys, and making their paths absolute."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from armcycles.base.errors import UsageError, suggestion
-from armcycles.base.files import read_yaml, user_path
+from armcycles.base.files import user_path
 from armcycles.base.names import as_known
 from armcycles.base.paths import STUDIES
+from armcycles.base.plain_yaml import read_yaml
 from armcycles.base.schemas import check_format, conform
 from armcycles.model.core import find_core
 from armcycles.model.kernel import kernel_names
 from armcycles.model.target import names_a_file
-
-Study = dict[str, Any]
-"""The keys of configs/schemas/study.json, with defaults filled in, and `name` and `file`."""
 
 DEFAULT_STUDY = "strongarm"
 FORMAT = 1
@@ -22,6 +20,41 @@ PROGRAM_KEYS = ("ARMCYCLES_SIMPLESCALAR", "ARMCYCLES_GEM5", "ARMCYCLES_MIRACL")
 _COMMA_LISTS = ("kernels", "kernel_folders", "cores", "simulators", "library")
 _FOLDERS = (Path("studies"), STUDIES)
 _SUFFIXES = (".yaml", ".yml")
+
+
+class Study(TypedDict):
+    """With defaults filled in. configs/schemas/study.json says what each key means."""
+
+    format: int
+    description: str
+    kernels: list[str]
+    kernel_folders: list[str]
+    cores: list[str]
+    simulators: list[Literal["builtin", "simplescalar", "gem5"]]
+    library: list[Literal["builtin", "miracl"]]
+    cflags: list[str]
+    seeds: int | list[int] | dict[str, int | list[int]]
+    grid: dict[str, Sequence[object]]
+    classify_misses: bool | None
+    budget_minutes: float
+    max_instructions: int | None
+    opt_in: bool
+    paper: str | None
+    ARMCYCLES_SIMPLESCALAR: NotRequired[str]
+    ARMCYCLES_GEM5: NotRequired[str]
+    ARMCYCLES_MIRACL: NotRequired[str]
+
+
+class NamedStudy(Study):
+    """One that was loaded from a file."""
+
+    name: str
+    file: str
+
+
+def study_with_defaults(kernel: str = "*") -> Study:
+    """Every other key is at its default."""
+    return cast(Study, conform({"kernels": [kernel]}, "study.json", "the command line"))
 
 
 def study_names() -> list[str]:
@@ -39,22 +72,22 @@ def find_study(name_or_path: str | Path) -> Path:
     raise UsageError(f"unknown study '{text}'; {suggestion(text, study_names())}")
 
 
-def read_study(path: Path) -> dict[str, Any]:
+def read_study(path: Path) -> Study:
     """The checked keys of a study file, as written."""
     document = read_yaml(path, omit_empty=True)
     check_format(document, str(path), FORMAT)
-    return conform(_split_lists(document), "study.json", str(path))
+    return cast(Study, conform(_split_lists(document), "study.json", str(path)))
 
 
-def load_study(name_or_path: str | Path = DEFAULT_STUDY, overrides: Mapping[str, Any] | None = None) -> Study:
+def load_study(name_or_path: str | Path = DEFAULT_STUDY, overrides: Mapping[str, Any] | None = None) -> NamedStudy:
     """Paths in the file are relative to the file, and paths in `overrides` to the current folder."""
     path = find_study(name_or_path)
     study = read_study(path)
     given = _split_lists(overrides or {})
-    checked = conform(study | given, "study.json", "the command line")
+    checked = conform({**study, **given}, "study.json", "the command line")
     kept = {key: value for key, value in study.items() if key not in given}
-    study = _with_absolute_paths(kept, path) | _with_absolute_paths({key: checked[key] for key in given}, None)
-    return study | {"name": path.stem, "file": str(path.absolute())}
+    merged = _with_absolute_paths(kept, path) | _with_absolute_paths({key: checked[key] for key in given}, None)
+    return cast(NamedStudy, merged | {"name": path.stem, "file": str(path.absolute())})
 
 
 def _split_lists(document: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from armcycles.base.errors import UsageError
-from armcycles.base.files import sha256_of, user_path
-from armcycles.build.programs import build_key
-from armcycles.model.core import Core
+from armcycles.base.files import user_path
 from armcycles.model.kernel import Kernel, find_kernel, kernel_names
+from armcycles.model.row import TargetIdentity
 
 
 @dataclass(frozen=True)
@@ -28,22 +26,15 @@ class Target:
         return isinstance(self.source, Path) and self.source.suffix != ".c"
 
     @property
-    def identity(self) -> dict[str, Any]:
-        """The row's columns that name the target."""
+    def identity(self) -> TargetIdentity:
         if isinstance(self.source, Path):
-            return {"kernel": self.name}
+            return {"kernel": self.name, "scheme": None, "parameter": None, "security_bits": None}
         return {
             "kernel": self.name,
             "scheme": self.source.scheme,
-            "parameter": str(self.source.parameter),
+            "parameter": self.source.parameter,
             "security_bits": self.source.security_bits,
         }
-
-    def content_key(self, core: Core, library: str, cflags: str, seed: int) -> str:
-        """Changes whenever the ELF may. Only what users wrote is compiled for it."""
-        if self.is_elf:
-            return sha256_of(Path(str(self.source)))
-        return build_key(self.source, core, library, cflags, seed)
 
 
 def names_a_file(text: str) -> bool:

@@ -12,12 +12,13 @@ from pathlib import Path
 from armcycles import sim
 from armcycles.base.errors import UsageError, suggestion
 from armcycles.base.names import as_known
-from armcycles.model.core import CACHES, Core, load_core, require_effect, with_settings
+from armcycles.model.core import Core, load_core, require_effect, with_settings
+from armcycles.model.hardware import CACHES
 from armcycles.model.kernel import kernel_names
 from armcycles.model.study import Study
 from armcycles.model.target import Target, find_target
 from armcycles.running.grid import CFLAGS, Point, check_run_count, expand_grid
-from armcycles.running.simulate import instruction_limit
+from armcycles.running.prepare import instruction_limit
 from armcycles.running.unread import require_read_axis, require_read_differences
 
 

@@ -2,133 +2,19 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from armcycles import sim
 from armcycles.base.errors import ArmcyclesError, UsageError, suggestion
-from armcycles.base.files import sha256_of
-from armcycles.base.names import as_known
 from armcycles.build.fit import require_fit
-from armcycles.build.programs import Built, build_kernel, build_source
-from armcycles.model.core import Core, load_core, require_effect
-from armcycles.model.kernel import Kernel
-from armcycles.model.target import Target, find_target
-from armcycles.rows import Row, make_rows
+from armcycles.model.row import Row, make_rows
+from armcycles.model.target import Target
 from armcycles.running.options import RunOptions
-
-# The cost of a slow kernel, key generation above all, can be many times the typical one that it declares.
-_LIMIT_OVER_TYPICAL = 30
-# That count is for the built-in library on ARMv4. RSA, the usual slow kernel, takes this many times as much elsewhere.
-_ON_ARCHITECTURE = {"armv6-m": 4.7}
-_WITH_LIBRARY = {"miracl": 1.9}
-
-
-@dataclass(frozen=True)
-class Prepared:
-    """All that a simulation needs."""
-
-    core: Core
-    elf: Path
-    kernel: Kernel | None
-    identity: dict[str, Any]
-    """The row's columns that say what ran, except operation and simulator_version."""
-    options: sim.Options
-    op: str | None = None
-    to_function: "Callable[[Prepared], Prepared] | None" = None
-    """For a program that may have a mark named `op`: what to run if it turns out not to."""
+from armcycles.running.prepare import Prepared, prepare
 
 
 def run_target(target: str | Path | Target, options: RunOptions) -> list[Row]:
     return run_prepared(prepare(target, options))
-
-
-def prepare(target: str | Path | Target, options: RunOptions, core: Core | None = None) -> Prepared:
-    """Check the request and build the ELF. A `core` that is given replaces the options' core and settings."""
-    found = target if isinstance(target, Target) else find_target(target, options.kernel_folders)
-    core = core or load_core(options.core, options.settings)
-    if options.simulator not in core.simulators:
-        choices = " or ".join(f"--simulator {name}" for name in core.simulators)
-        raise UsageError(f"{no_pipeline(core, options.simulator)}: use {choices}")
-    require_effect(core, [options.simulator])
-    op = options.op
-    if found.kernel and op is not None:
-        op = _kernel_operation(found.kernel, op)
-    if found.is_elf:
-        _refuse_build_options(found, options)
-    built = None if found.is_elf else build_target(found, core, options)
-    elf = built.elf if built else Path(str(found.source))
-    simulation = sim.Options(
-        engine=options.engine,
-        max_instructions=options.max_instructions or instruction_limit(found.kernel),
-        classify_misses=options.classify_misses,
-        progress=options.progress,
-    )
-    identity = program_identity(found, elf, built, options.seed) | core_identity(core, options.simulator)
-    prepared = Prepared(core, elf, found.kernel, identity, simulation, op)
-    return prepared if found.kernel or op is None else _for_mark_or_function(prepared, op, found, options)
-
-
-def _for_mark_or_function(prepared: Prepared, op: str, target: Target, options: RunOptions) -> Prepared:
-    """In a user's program, `--op` names a mark if the run has one of that name, and otherwise a function."""
-    # Reading ELF files takes a tenth of a short run, so it is loaded only here.
-    from armcycles.base.elf.reader import FUNCTION, Elf
-    from armcycles.running.measured_function import NoSuchFunctionError, find_function, has_marks, may_mark
-
-    elf = Elf(prepared.elf)
-    if op == sim.WHOLE_PROGRAM:
-        if elf.symbols_named(op, FUNCTION):
-            raise UsageError(
-                f"{target.name} has a function {op}: give --op {op}#1 for it, or no --op for the whole run"
-            )
-        return prepared
-
-    def rebuild(function: str, library_files: frozenset[str]) -> Path:
-        return build_target(target, prepared.core, options, (function, library_files)).elf
-
-    def to_function(before: Prepared) -> Prepared:
-        path, function = find_function(elf, op, target.name, None if target.is_elf else rebuild)
-        identity = before.identity | {"elf_sha256": sha256_of(path)}
-        chosen = replace(before.options, function=function)
-        return replace(before, elf=path, identity=identity, options=chosen, to_function=None)
-
-    if not may_mark(elf, op):
-        try:
-            return to_function(prepared)
-        except NoSuchFunctionError:
-            if not has_marks(elf):  # else the program may put the name together as it runs
-                raise
-    return replace(prepared, to_function=to_function)
-
-
-def no_pipeline(core: Core, simulator: str) -> str:
-    description = core.values["description"]
-    # The description of a core read from a .cfg file names the options that we do not model.
-    why = f" ({description})" if description.startswith("sim-outorder options") else ""
-    return (
-        f"the core {core.name}{why} has no pipeline for {simulator}, and runs on {' and '.join(core.simulators)} only"
-    )
-
-
-def build_target(
-    target: Target, core: Core, options: RunOptions, kept_whole: tuple[str, frozenset[str]] | None = None
-) -> Built:
-    choices = (core, options.library, options.cflags, options.seed)
-    if isinstance(target.source, Path):
-        return build_source(target.source, *choices, folder=options.build_folder, kept_whole=kept_whole)
-    return build_kernel(target.source, *choices, folder=options.build_folder)
-
-
-def typical_instructions(kernel: Kernel | None, core: Core, library: str) -> int | None:
-    if not kernel or not kernel.instructions:
-        return None
-    return round(kernel.instructions * _ON_ARCHITECTURE.get(core.architecture, 1) * _WITH_LIBRARY.get(library, 1))
-
-
-def instruction_limit(kernel: Kernel | None) -> int:
-    typical = kernel.instructions if kernel else None
-    return max(sim.DEFAULT_MAX_INSTRUCTIONS, _LIMIT_OVER_TYPICAL * (typical or 0))
 
 
 def run_prepared(prepared: Prepared) -> list[Row]:
@@ -136,7 +22,7 @@ def run_prepared(prepared: Prepared) -> list[Row]:
         return sim.adapter(run.identity["simulator"]).simulate(run.elf, run.core, run.options)
 
     prepared, simulation = run_operation(prepared, simulate)
-    rows = make_rows(prepared.identity, prepared.core, simulation)
+    rows = make_rows(prepared.identity, prepared.core, simulation.simulator_version, simulation.operations)
     return [row for row in rows if prepared.op in (None, row["operation"])]
 
 
@@ -170,28 +56,3 @@ def naming_the_run(prepared: Prepared) -> Iterator[None]:
     except ArmcyclesError as error:
         error.args = (f"{prepared.identity['kernel']} on {prepared.core.name}: {error}",)
         raise
-
-
-def _kernel_operation(kernel: Kernel, op: str) -> str:
-    operations = [*kernel.operations, sim.WHOLE_PROGRAM]
-    if (known := as_known(op, operations)) not in operations:
-        raise UsageError(f"{kernel.name} has no operation '{op}'; {suggestion(op, operations)}")
-    return known
-
-
-def _refuse_build_options(target: Target, options: RunOptions) -> None:
-    defaults = RunOptions()
-    for name in ("library", "cflags", "seed"):
-        if getattr(options, name) != getattr(defaults, name):
-            raise UsageError(f"{target.name} is already built, so --{name} cannot change it")
-
-
-def program_identity(target: Target, elf: Path, built: Built | None, seed: int) -> dict[str, Any]:
-    identity = target.identity | {"elf_sha256": sha256_of(elf)}
-    if built:
-        identity |= {"library": built.library, "cflags": built.cflags, "seed": seed, "compiler": built.compiler}
-    return identity
-
-
-def core_identity(core: Core, simulator: str) -> dict[str, Any]:
-    return {"core": core.name, "settings": core.settings, "core_sha256": core.sha256, "simulator": simulator}

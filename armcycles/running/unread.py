@@ -4,11 +4,11 @@ import itertools
 import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from armcycles import sim
 from armcycles.base.errors import UsageError
 from armcycles.model.core import Core, flattened
+from armcycles.model.hardware import Region
 
 _SETTINGS_LISTED = 6
 
@@ -36,18 +36,18 @@ def require_read_differences(cores: Sequence[Core], simulator: str) -> None:
 
 
 def _reader(core: Core, simulator: str) -> str:
-    return f"the simulator {simulator} (model {core.values['pipeline'][simulator]['model']})"
+    return f"the simulator {simulator} (model {core.pipeline_of(simulator)['model']})"
 
 
 def _what_counts(core: Core, simulator: str) -> str:
     """Beside the simulator, the build reads a core, and so do the row's time and energy and the check of a fit."""
-    values, board = core.values, core.values["board"] or {}
-    places = {name: _place(board.get(name)) for name in ("flash", "ram", "second_ram")}
+    values, board = core.values, core.board
+    places = [_place(each) for each in (board.get("flash"), board.get("ram"), board.get("second_ram"))]
     supply = [board.get("voltage"), board.get("current_ma")]
     shared = {key: values[key] for key in ("architecture", "fpu", "cflags", "clock_mhz")}
     timing = sim.adapter(simulator).settings_read(core)
     return json.dumps([shared, places, None if None in supply else supply, timing], sort_keys=True)
 
 
-def _place(memory: dict[str, Any] | None) -> list[int] | None:
+def _place(memory: Region | None) -> list[int] | None:
     return [memory["origin"], memory["size"]] if memory else None

@@ -2,29 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 from armcycles import sim
 from armcycles.base.errors import ArmcyclesError, DoesNotFitError, RunError, UsageError
 from armcycles.build.toolchain import effective_flags
-from armcycles.model.core import CACHES
-from armcycles.rows import Row
-from armcycles.running.expansion import Run
+from armcycles.model.hardware import CACHES
+from armcycles.model.left_out import DOES_NOT_FIT, Kind, LeftOut, left_out_entry
+from armcycles.model.row import Row
+from armcycles.model.study import Study
+from armcycles.running.expansion import Run, expand
 from armcycles.running.options import RunOptions
 from armcycles.running.parallel import in_parallel
-from armcycles.running.simulate import Prepared, core_identity, no_pipeline, prepare, run_prepared
+from armcycles.running.prepare import Prepared, no_pipeline, prepare, run_identity
+from armcycles.running.simulate import run_prepared
 
-_GEOMETRY = ("size", "ways", "line", "replacement")
+_GEOMETRY = itemgetter("size", "ways", "line", "replacement")
 
 
 @dataclass
 class Sweep:
     rows: list[Row] = field(default_factory=list)
-    left_out: list[Row] = field(default_factory=list)
-    """With the columns of left-out.csv."""
+    left_out: list[LeftOut] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
-def distinct_runs(runs: Sequence[Run]) -> list[Run]:
+def plan_sweep(study: Study, classify_misses: bool | None) -> tuple[list[Run], bool]:
+    """Its runs, and whether they classify misses. Unless told, they do when a cache varies."""
+    (simulator,) = study["simulators"]
+    runs = _distinct_runs(expand(study))
+    if all(run.target.is_elf for run in runs) and (study["seeds"] != [0] or study["library"] != ["builtin"]):
+        raise UsageError("ELF files are already built, so --library and --seed cannot change them")
+    if classify_misses and simulator != "builtin":
+        raise UsageError(f"only the built-in simulator classifies misses, and {simulator} does not")
+    return runs, _caches_vary(runs) if classify_misses is None else classify_misses
+
+
+def _distinct_runs(runs: Sequence[Run]) -> list[Run]:
     """16k and 16384 are one point, as are no flags and -O2."""
     keyed: dict[object, Run] = {}
     for run in runs:
@@ -32,12 +46,9 @@ def distinct_runs(runs: Sequence[Run]) -> list[Run]:
     return list(keyed.values())
 
 
-def caches_vary(runs: Sequence[Run]) -> bool:
+def _caches_vary(runs: Sequence[Run]) -> bool:
     """Between runs that have the cache, so that its misses can be compared."""
-    return any(
-        len({tuple(cache[key] for key in _GEOMETRY) for run in runs if (cache := run.core.values[name])}) > 1
-        for name in CACHES
-    )
+    return any(len({_GEOMETRY(cache) for run in runs if (cache := run.core.values[name])}) > 1 for name in CACHES)
 
 
 def run_sweep(runs: Sequence[Run], options: RunOptions, jobs: int) -> Sweep:
@@ -58,7 +69,7 @@ def run_sweep(runs: Sequence[Run], options: RunOptions, jobs: int) -> Sweep:
         prepared = built[_build_of(run)]
         if isinstance(prepared, DoesNotFitError):
             return prepared
-        identity = prepared.identity | core_identity(run.core, run.simulator)
+        identity = run_identity(prepared.identity, run.core, run.simulator)
         classified = replace(prepared.options, classify_misses=options.classify_misses and run.simulator == "builtin")
         try:
             return run_prepared(replace(prepared, core=run.core, identity=identity, options=classified))
@@ -72,8 +83,9 @@ def run_sweep(runs: Sequence[Run], options: RunOptions, jobs: int) -> Sweep:
             continue
         point = " ".join(filter(None, [run.core.settings, run.cflags]))
         reason = f"{result} (with {point})" if point else str(result)
-        sweep.left_out.append({"kernel": run.target.name, "reason": reason} | core_identity(run.core, run.simulator))
-        if not isinstance(result, DoesNotFitError):
+        kind: Kind = DOES_NOT_FIT if isinstance(result, DoesNotFitError) else "other"
+        sweep.left_out.append(left_out_entry(run.target.name, run.core, run.simulator, kind, reason))
+        if kind != DOES_NOT_FIT:
             sweep.failures.append(reason)
     return sweep
 

@@ -11,7 +11,7 @@ from armcycles.base.files import cache_dir, sha256_of, write_atomically
 from armcycles.model.core import DEFAULT_CORE, Core, load_core
 from armcycles.running.expansion import Run
 from armcycles.running.options import RunOptions
-from armcycles.running.simulate import build_target, typical_instructions
+from armcycles.running.prepare import build_target, typical_instructions
 from armcycles.sim.builtin import adapter as builtin
 
 _TYPICAL_INSTRUCTIONS = 30_000_000

@@ -1,8 +1,7 @@
-"""The stages of the workflow. A rule runs one as `python -m armcycles.workflow.jobs STAGE FOLDER JOB`."""
+"""The stages of the workflow, each of which a rule runs in a process of its own."""
 
 import json
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,14 @@ from typing import Any
 from armcycles import sim
 from armcycles.base.errors import ArmcyclesError, DoesNotFitError, RunError
 from armcycles.base.files import write_atomically
-from armcycles.base.processes import stop_with_parent
 from armcycles.model.core import Core
+from armcycles.model.left_out import DOES_NOT_FIT, LEFT_OUT_COLUMNS, left_out_entry
+from armcycles.model.row import Row
 from armcycles.model.target import Target, find_target
-from armcycles.rows import LEFT_OUT_COLUMNS, Row, write_results
+from armcycles.rows import read_rows, write_results
 from armcycles.running.options import RunOptions
-from armcycles.running.simulate import Prepared, build_target, core_identity, program_identity, run_prepared
+from armcycles.running.prepare import Prepared, build_target, content_key, program_identity, run_identity
+from armcycles.running.simulate import run_prepared
 from armcycles.workflow.layout import Layout
 
 Spec = dict[str, Any]
@@ -28,6 +29,7 @@ def build(layout: Layout, job: str, spec: Spec) -> None:
     target = Target(spec["identity"]["kernel"], found.source)
     core = Core(**spec["core"])
     options = RunOptions(library=spec["library"], cflags=spec["cflags"], seed=spec["seed"])
+    result: Spec
     try:
         built = None if target.is_elf else build_target(target, core, options)
     except DoesNotFitError as error:
@@ -35,7 +37,7 @@ def build(layout: Layout, job: str, spec: Spec) -> None:
     else:
         elf = built.elf if built else Path(str(target.source))
         image, result = elf.read_bytes(), {"identity": program_identity(target, elf, built, options.seed)}
-    if target.content_key(core, options.library, options.cflags, options.seed) != spec["key"]:
+    if content_key(target, core, options.library, options.cflags, options.seed) != spec["key"]:
         raise RunError(f"{target.name} or its compiler changed while the study ran; run the study again")
     write_atomically(layout.elf(job), image)
     write_atomically(layout.build(job), json.dumps(result, indent=1))
@@ -44,7 +46,7 @@ def build(layout: Layout, job: str, spec: Spec) -> None:
 def simulate(layout: Layout, job: str, spec: Spec) -> None:
     built = _read(layout.build(spec["build"]))
     core = Core(**spec["core"])
-    identity = built["identity"] | core_identity(core, spec["simulator"])
+    identity = run_identity(built["identity"], core, spec["simulator"])
     rows: list[Row] = []
     reason = built.get("left_out")
     if reason is None:
@@ -53,7 +55,7 @@ def simulate(layout: Layout, job: str, spec: Spec) -> None:
             rows = run_prepared(Prepared(core, elf, None, identity, sim.Options(**spec["options"])))
         except DoesNotFitError as error:
             reason = str(error)
-    left_out = [identity | {"reason": reason}] if reason else []
+    left_out = [left_out_entry(identity["kernel"], core, spec["simulator"], DOES_NOT_FIT, reason)] if reason else []
     write_atomically(layout.run(job), json.dumps({"rows": rows, "left_out": left_out}, indent=1))
 
 
@@ -65,14 +67,18 @@ def collect(layout: Layout, plan: str, spec: Spec) -> None:
     left_out = {tuple(entry[name] for name in LEFT_OUT_COLUMNS): entry for entry in entries}
     _remove_stamps(layout, "collect")
     write_results(layout.results, list(rows.values()), left_out.values())
-    write_atomically(layout.stamp("collect", plan), "")
+    # The stamp passes on the kind of each reason, which left-out.csv lacks.
+    write_atomically(layout.stamp("collect", plan), json.dumps(list(left_out.values())))
 
 
 def analyse(layout: Layout, plan: str, spec: Spec) -> None:
-    from armcycles import analysis
+    # Imported late, for the start-up time of the other stages.
+    from armcycles.analysis.results import Results
+    from armcycles.analysis.writing import write_all
 
     _remove_stamps(layout, "analyse")
-    written = analysis.analyse(layout.rows, layout.left_out, spec["study"], layout.folder)
+    results = Results.from_rows(read_rows(layout.rows), spec["study"], _read(layout.stamp("collect", plan)))
+    written = write_all(results, layout.folder)
     write_atomically(layout.stamp("analyse", plan), "".join(f"{path.relative_to(layout.folder)}\n" for path in written))
 
 
@@ -93,21 +99,12 @@ _STAGES: dict[str, Callable[[Layout, str, Spec], None]] = {
 }
 
 
-def main(stage: str, folder: str, job: str) -> int:
-    stop_with_parent()
-    layout = Layout(Path(folder).absolute())
+def run_stage(stage: str, layout: Layout, job: str) -> None:
+    """A failure is also written down, for the report at the end of the study."""
     try:
         spec = _read(layout.spec(stage, job))
         os.chdir(spec["origin"])
         _STAGES[stage](layout, job, spec)
     except ArmcyclesError as error:
-        print(f"armcycles: {error}", file=sys.stderr)
         write_atomically(layout.failure(job), f"{error}\n")
-        return error.exit_code
-    except KeyboardInterrupt:
-        return 130
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+        raise

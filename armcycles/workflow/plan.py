@@ -16,20 +16,22 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
-from armcycles import __version__, sim
+from armcycles import sim
 from armcycles.analysis.claims.papers import find_paper, load_paper
 from armcycles.base.errors import UsageError
 from armcycles.base.files import sha256_of
-from armcycles.base.paths import CONFIGS, KERNELS, PACKAGE, SCHEMAS
-from armcycles.base.terminal import note
+from armcycles.base.notices import listener
+from armcycles.base.processes import processors
 from armcycles.base.units import format_duration
-from armcycles.model.core import CACHES, TLBS
-from armcycles.model.study import PROGRAM_KEYS, Study
+from armcycles.base.version import __version__
+from armcycles.model.hardware import CACHES, TLBS
+from armcycles.model.left_out import Kind, LeftOut, left_out_entry
+from armcycles.model.study import PROGRAM_KEYS, NamedStudy, Study
 from armcycles.running.expansion import Run, expand
-from armcycles.running.parallel import processors
-from armcycles.running.simulate import no_pipeline
+from armcycles.running.prepare import content_key, no_pipeline
 from armcycles.sim.builtin import adapter as builtin
 from armcycles.workflow.estimates import Estimate, estimate
+from armcycles.workflow.own_files import MAKES_ROWS, MAKES_TABLES, own_files
 
 Spec = dict[str, Any]
 """All that one job needs, as JSON."""
@@ -60,10 +62,10 @@ class SimulationJob:
 
 @dataclass
 class Plan:
-    study: Study
+    study: NamedStudy
     builds: dict[str, Spec] = field(default_factory=dict)
     simulations: dict[str, SimulationJob] = field(default_factory=dict)
-    left_out: list[dict[str, str]] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
     name: str = ""
     """Changes whenever the tables may."""
 
@@ -87,9 +89,9 @@ class Plan:
         return cls(simulations=simulations, **fields)
 
 
-def make_plan(study: Study) -> Plan:
+def make_plan(study: NamedStudy) -> Plan:
     """Refuses, before any work, a study that names a missing program or a setting that a simulator lacks."""
-    os.environ.update({key: study[key] for key in PROGRAM_KEYS if key in study})
+    os.environ.update({key: str(value) for key, value in study.items() if key in PROGRAM_KEYS})
     if study["paper"]:
         load_paper(study["paper"])
     runs = expand(study)
@@ -100,8 +102,8 @@ def make_plan(study: Study) -> Plan:
     builds = _build_specs(possible, study)
     budget = study["budget_minutes"] * 60
     for run, build, time in zip(possible, builds, _estimates(possible, budget), strict=True):
-        if reason := _too_slow(run, time, study):
-            _leave_out(plan, run, reason)
+        if objection := _too_slow(run, time, study):
+            _leave_out(plan, run, *objection)
         else:
             _add(plan, run, build, time, versions[run.simulator])
     if not plan.simulations:
@@ -117,13 +119,14 @@ def _plan_name(plan: Plan) -> str:
     paper = plan.study["paper"] and sha256_of(find_paper(plan.study["paper"]))
     # Where files lie does not change a result.
     study = {key: value for key, value in plan.study.items() if key in ("name", "description", "grid")}
-    return _job_name(study["name"], [plan.spec | {"study": study}, paper, _code_digest("analysis")])
+    return _job_name(plan.study["name"], [plan.spec | {"study": study}, paper, _code_digest(MAKES_TABLES)])
 
 
 def _can_run(plan: Plan, run: Run) -> bool:
     if run.simulator not in run.core.simulators:
         needs_gem5 = run.core.simulators == ["gem5"] and not os.environ.get("ARMCYCLES_GEM5")
-        _leave_out(plan, run, no_pipeline(run.core, run.simulator) + (" (set ARMCYCLES_GEM5)" if needs_gem5 else ""))
+        hint = " (set ARMCYCLES_GEM5)" if needs_gem5 else ""
+        _leave_out(plan, run, "other", no_pipeline(run.core, run.simulator) + hint)
         return False
     if run.simulator != "builtin":
         sim.external_adapter(run.simulator).check_core(run.core)
@@ -132,7 +135,8 @@ def _can_run(plan: Plan, run: Run) -> bool:
 
 def _estimates(runs: list[Run], budget_seconds: float) -> list[Estimate]:
     pool = ThreadPoolExecutor(processors())
-    notice = threading.Timer(_SILENT_SECONDS, note, ["Counting each program's instructions, to estimate the time..."])
+    message = "Counting each program's instructions, to estimate the time..."
+    notice = threading.Timer(_SILENT_SECONDS, listener().note, [message])
     notice.start()
     try:
         return list(pool.map(functools.partial(estimate, budget_seconds=budget_seconds), runs))
@@ -141,19 +145,18 @@ def _estimates(runs: list[Run], budget_seconds: float) -> list[Estimate]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _too_slow(run: Run, time: Estimate, study: Study) -> str | None:
+def _too_slow(run: Run, time: Estimate, study: Study) -> tuple[Kind, str] | None:
     takes = f"{'more than' if time.is_lower_bound else 'about'} {format_duration(time.seconds)}"
     if run.target.kernel and run.target.kernel.opt_in and not study["opt_in"]:
-        return f"opt-in: a run takes {takes}; set opt_in to true to include it"
+        return "opt-in", f"opt-in: a run takes {takes}; set opt_in to true to include it"
     if run.simulator != "builtin" and time.seconds > study["budget_minutes"] * 60:
-        return f"over the budget of {study['budget_minutes']} min: a run takes {takes}; raise budget_minutes"
+        reason = f"over the budget of {study['budget_minutes']} min: a run takes {takes}; raise budget_minutes"
+        return "over the budget", reason
     return None
 
 
-def _leave_out(plan: Plan, run: Run, reason: str) -> None:
-    plan.left_out.append(
-        {"kernel": run.target.name, "core": run.core.name, "simulator": run.simulator, "reason": reason}
-    )
+def _leave_out(plan: Plan, run: Run, kind: Kind, reason: str) -> None:
+    plan.left_out.append(left_out_entry(run.target.name, run.core, run.simulator, kind, reason))
 
 
 def _add(plan: Plan, run: Run, build: Spec, time: Estimate, simulator_digest: str) -> None:
@@ -169,7 +172,7 @@ def _add(plan: Plan, run: Run, build: Spec, time: Estimate, simulator_digest: st
     hardware = [run.core.name, run.core.settings, run.core.sha256]
     name = _job_name(
         f"{run.target.name}.{run.core.name}.{run.simulator}",
-        [build_name, spec | {"core": hardware}, simulator_digest, _code_digest("sim")],
+        [build_name, spec | {"core": hardware}, simulator_digest, _code_digest(MAKES_ROWS)],
     )
     plan.simulations.setdefault(name, SimulationJob(build_name, _label(run), time.seconds, spec))
 
@@ -202,7 +205,7 @@ def _build_spec(run: Run, study: Study) -> Spec:
         "library": run.library,
         "cflags": run.cflags,
         "seed": run.seed,
-        "key": run.target.content_key(run.core, run.library, run.cflags, run.seed),
+        "key": content_key(run.target, run.core, run.library, run.cflags, run.seed),
     }
 
 
@@ -214,14 +217,8 @@ def _simulator_digest(simulator: str) -> str:
 
 
 @functools.cache
-def _code_digest(folder: str) -> str:
-    """Our own code that makes rows (sim) or tables (analysis) is an input too."""
-    patterns = ("*.py", "*/*.py", "*/templates/*")
-    files = sorted(path for pattern in patterns for path in (PACKAGE / folder).glob(pattern))
-    files += [PACKAGE / "rows.py", SCHEMAS / "row.json"]
-    if folder == "analysis":
-        files += [CONFIGS / "simulators.yaml", *sorted((KERNELS / "schemes").glob("*.yaml"))]
-    return _digest([__version__, *map(sha256_of, files)])
+def _code_digest(patterns: tuple[str, ...]) -> str:
+    return _digest([__version__, *map(sha256_of, own_files(patterns))])
 
 
 def _job_name(readable: str, inputs: Any) -> str:

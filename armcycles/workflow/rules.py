@@ -3,38 +3,29 @@
 import contextlib
 import fcntl
 import json
-import shlex
 import shutil
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from armcycles.base.errors import ArmcyclesError, UsageError
+from armcycles.base.errors import UsageError
 from armcycles.base.files import write_atomically
+from armcycles.base.printable import printable
 from armcycles.base.results_folder import LEFT_OUT, ROWS, outdating_on_failure
-from armcycles.base.terminal import complain, note, printable
 from armcycles.base.units import format_duration
 from armcycles.model.study import DEFAULT_STUDY, load_study
+from armcycles.workflow.forecast import WORTH_AN_ESTIMATE_SECONDS
 from armcycles.workflow.layout import Layout
 from armcycles.workflow.plan import Plan, SimulationJob, make_plan
 
 _OWN_KEYS = ("study", "results", "origin", "container")
-_LISTED = 30
-_SHOWN_LINES = 50
-_WORTH_AN_ESTIMATE_SECONDS = 10
-# Beside the simulations themselves, roughly.
-_JOB_SECONDS = 0.3
-_BUILD_SECONDS = 1
-_ANALYSIS_SECONDS = 10
 
 
 class Rules:
     """In Snakemake's config, `study` chooses the study file, and keys other than _OWN_KEYS override that file's."""
 
-    def __init__(self, config: Mapping[str, Any], is_main_process: bool, is_dry_run: bool, cores: int | None) -> None:
+    def __init__(self, config: Mapping[str, Any], is_main_process: bool, is_dry_run: bool) -> None:
         self.layout = Layout(Path(str(config.get("results", "results"))))
-        self.job = shlex.join([sys.executable, "-P", "-m", "armcycles.workflow.jobs"])
         self._lock: IO[str] | None = None
         # The folder that users' relative paths start from, those in compiler flags too.
         self._origin = Path(config.get("origin", ".")).absolute()
@@ -43,14 +34,10 @@ class Rules:
             self.plan = Plan.from_json(self.layout.plan.read_text())
             return
         overrides = {key: value for key, value in config.items() if key not in _OWN_KEYS}
-        try:
-            self.layout.results.require_free()  # Snakemake would delete them
-            with outdating_on_failure(None if is_dry_run else self.layout.folder), contextlib.chdir(self._origin):
-                self.plan = make_plan(load_study(str(config.get("study", DEFAULT_STUDY)), overrides))
-        except ArmcyclesError as error:
-            _stop(error)
+        self.layout.results.require_free()  # Snakemake would delete them
+        with outdating_on_failure(None if is_dry_run else self.layout.folder), contextlib.chdir(self._origin):
+            self.plan = make_plan(load_study(str(config.get("study", DEFAULT_STUDY)), overrides))
         self._forget_analysis_with_missing_files()
-        note(forecast(self.plan, self.layout, cores or 1))
 
     def simulation(self, wildcards: Any) -> SimulationJob:
         return self.plan.simulations[wildcards.job]
@@ -61,7 +48,7 @@ class Rules:
 
     def simulation_label(self, wildcards: Any) -> str:
         job = self.simulation(wildcards)
-        time = f" (about {format_duration(job.seconds)})" if job.seconds >= _WORTH_AN_ESTIMATE_SECONDS else ""
+        time = f" (about {format_duration(job.seconds)})" if job.seconds >= WORTH_AN_ESTIMATE_SECONDS else ""
         return printable(job.label) + time
 
     def build_priority(self, wildcards: Any) -> float:
@@ -73,51 +60,31 @@ class Rules:
 
     def start(self) -> None:
         """Take the results folder, and write down what each job is to do."""
-        try:
-            self._take_lock()
-            self._set_earlier_results_aside()
-            shutil.rmtree(self.layout.failure("").parent, ignore_errors=True)
-            write_atomically(self.layout.plan, self.plan.to_json())
-            for name, spec in self.plan.builds.items():
-                self._write_spec("build", name, spec)
-            for name, job in self.plan.simulations.items():
-                self._write_spec("simulate", name, job.spec | {"build": job.build})
-            for stage in ("collect", "analyse"):
-                self._write_spec(stage, self.plan.name, self.plan.spec)
-        except ArmcyclesError as error:
-            _stop(error)
+        self._take_lock()
+        self._set_earlier_results_aside()
+        shutil.rmtree(self.layout.failure("").parent, ignore_errors=True)
+        write_atomically(self.layout.plan, self.plan.to_json())
+        for name, spec in self.plan.builds.items():
+            self._write_spec("build", name, spec)
+        for name, job in self.plan.simulations.items():
+            self._write_spec("simulate", name, job.spec | {"build": job.build})
+        for stage in ("collect", "analyse"):
+            self._write_spec(stage, self.plan.name, self.plan.spec)
 
-    def report_success(self) -> None:
-        if self._is_done("analyse"):
-            self._show_changes()
-            note(f"Done. Open {self.layout.report.resolve()}; rows.csv, tables/ and figures/ are beside it.")
+    def failures(self) -> list[str]:
+        """The message of each job that failed."""
+        return [path.read_text().rstrip() for path in sorted(self.layout.failure("").parent.glob("*.txt"))]
 
-    def report_failures(self) -> None:
-        failures = sorted(self.layout.failure("").parent.glob("*.txt"))
-        for message in dict.fromkeys(failure.read_text().rstrip() for failure in failures[:_LISTED]):
-            complain(message)
-        self.layout.results.set_aside(keeping=[ROWS, LEFT_OUT] if self._is_done("collect") else [])
-        outdated = self.layout.results.outdated
-        note(
-            "armcycles: the study did not finish, so it has no tables. Finished runs are kept for the next try. "
-            f"Logs are in {self.layout.log('').parent.resolve()}"
-            + (f", and the earlier results in {outdated.resolve()}" if outdated.exists() else "")
-        )
+    def set_unfinished_results_aside(self) -> None:
+        self.layout.results.set_aside(keeping=[ROWS, LEFT_OUT] if self.is_done("collect") else [])
 
-    def _is_done(self, stage: str) -> bool:
+    def is_done(self, stage: str) -> bool:
         return self.layout.stamp(stage, self.plan.name).exists()
 
     def _set_earlier_results_aside(self) -> None:
         """Now, since a study that is killed cannot do it."""
-        if not self._is_done("collect"):
+        if not self.is_done("collect"):
             self.layout.results.set_aside()
-
-    def _show_changes(self) -> None:
-        """The answer to a what-if, where there is one."""
-        if self.layout.changes.exists():
-            table = self.layout.changes.read_text(encoding="utf-8")
-            is_short = table.count("\n") <= _SHOWN_LINES
-            note(f"\n{table}" if is_short else f"What changed against the base: {self.layout.changes.resolve()}")
 
     def _write_spec(self, stage: str, job: str, spec: Mapping[str, Any]) -> None:
         write_atomically(self.layout.spec(stage, job), json.dumps({**spec, "origin": str(self._origin)}))
@@ -137,31 +104,3 @@ class Rules:
         stamp = self.layout.stamp("analyse", self.plan.name)
         if stamp.exists() and not all((self.layout.folder / name).exists() for name in stamp.read_text().splitlines()):
             stamp.unlink()
-
-
-def forecast(plan: Plan, layout: Layout, cores: int) -> str:
-    """What is left to simulate, for how long, and what is left out."""
-    waiting = [job for name, job in plan.simulations.items() if not layout.run(name).exists()]
-    summary = f"Study {plan.study['name']}: {len(waiting)} of {len(plan.simulations)} simulations to do"
-    if waiting:
-        longest = max(waiting, key=lambda job: job.seconds)
-        builds = {job.build for job in waiting if not layout.build(job.build).exists()}
-        work = sum(job.seconds + _JOB_SECONDS for job in waiting) + _BUILD_SECONDS * len(builds)
-        seconds = max(longest.seconds, work / cores) + _ANALYSIS_SECONDS
-        summary += f", about {format_duration(seconds)} in all on {cores} core{'s' if cores > 1 else ''}"
-        if longest.seconds >= _WORTH_AN_ESTIMATE_SECONDS:
-            summary += f"; the longest is {longest.label}, about {format_duration(longest.seconds)}"
-    left_out = {
-        f"Left out: {entry['kernel']} on {entry['core']} ({entry['simulator']}): {entry['reason']}": None
-        for entry in plan.left_out
-    }
-    lines = [summary + ".", *list(left_out)[:_LISTED]]
-    if len(left_out) > _LISTED:
-        lines.append(f"Left out: {len(left_out) - _LISTED} more, which left-out.csv will name.")
-    return "\n".join(map(printable, lines))
-
-
-def _stop(error: ArmcyclesError) -> None:
-    """Snakemake would print a traceback for an exception."""
-    complain(error)
-    sys.exit(error.exit_code)

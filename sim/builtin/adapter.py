@@ -7,22 +7,22 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import threading
 from pathlib import Path
 from typing import Any
 
 from armcycles.base.errors import DoesNotFitError, RunError, UsageError
+from armcycles.base.notices import listener
 from armcycles.base.paths import ENGINE
 from armcycles.base.processes import describe_exit, run_child
-from armcycles.model.core import CACHES, TLBS, Core
+from armcycles.model.core import Core
+from armcycles.model.hardware import CACHES, TLBS
 from armcycles.sim import WHOLE_PROGRAM, Options, Simulation
 
 _INSTRUCTIONS_PER_SECOND = {"jit": 400e6, "interpreter": 5e6}
 _CLASSIFIED_PER_SECOND = 40e6
 
 _PROGRESS = re.compile(rb"armcycles-progress (\d+)\n")
-_ERASE_LINE = b"\r\x1b[K"
 
 
 class InstructionLimitError(RunError):
@@ -35,7 +35,7 @@ _ERRORS = {"input": UsageError, "instruction-limit": InstructionLimitError, "doe
 def simulate(elf: Path, core: Core, options: Options) -> Simulation:
     answer = ask_engine(engine_request(elf, core, options))
     if answer["engine"] != options.engine:
-        print("armcycles: there is no translator for this host or core, so the interpreter ran", file=sys.stderr)
+        listener().note("armcycles: there is no translator for this host or core, so the interpreter ran")
     return simulation_of(answer)
 
 
@@ -64,7 +64,7 @@ def ask_engine(request: dict[str, Any], quiet: bool = False) -> dict[str, Any]:
     if not request.get("progress"):
         return _answer([], request, subprocess.DEVNULL if quiet else None)
     reading, writing = os.pipe()
-    relay = threading.Thread(target=_show_progress, args=(reading,), daemon=True)
+    relay = threading.Thread(target=_relay_progress, args=(reading,), daemon=True)
     relay.start()
     try:
         return _answer([], request, writing)
@@ -75,19 +75,15 @@ def ask_engine(request: dict[str, Any], quiet: bool = False) -> dict[str, Any]:
 
 def settings_read(core: Core) -> dict[str, Any]:
     values = core.values
-    pipeline, predictor, flash = (
-        dict(values["pipeline"]["builtin"]),
-        values["predictor"],
-        (values["board"] or {}).get("flash"),
-    )
-    has_level_1 = [bool(values[name]) for name in ("il1", "dl1")]
+    pipeline, predictor = dict(values["pipeline"]["builtin"]), values["predictor"]
+    has_level_1 = [bool(values["il1"]), bool(values["dl1"])]
     unread_of_pipeline = {
         "branch_penalty": pipeline.get("early_branch"),
         "static_prediction_has_no_target": predictor["kind"] != "taken",
         "free_memory_without_cache": all(has_level_1),
     }
     has_no_memory = core.is_microcontroller or (pipeline.get("free_memory_without_cache") and not any(has_level_1))
-    flash = dict(flash) if flash and core.is_microcontroller else {}
+    flash = dict(core.board["flash"]) if "flash" in core.board and core.is_microcontroller else {}
     unread_of_flash = {"miss_penalty": not any(has_level_1), "unified_cache": not values["il1"]}
     return {
         **{name: values[name] for name in (*CACHES, *TLBS)},
@@ -96,7 +92,7 @@ def settings_read(core: Core) -> dict[str, Any]:
         "predictor": predictor if predictor["kind"] == "bimodal" else predictor["kind"],
         "pipeline": {key: value for key, value in pipeline.items() if not unread_of_pipeline.get(key)},
         "flash": {key: value for key, value in flash.items() if not unread_of_flash.get(key)},
-        "systick_divider": (values["board"] or {}).get("systick_divider") if core.is_microcontroller else None,
+        "systick_divider": core.board.get("systick_divider") if core.is_microcontroller else None,
     }
 
 
@@ -138,19 +134,20 @@ def _answer(arguments: list[str], request: dict[str, Any] | None, stderr: int | 
     return answer
 
 
-def _show_progress(descriptor: int) -> None:
-    """Pass the program's output on, and turn the engine's progress lines into one status line on the terminal."""
+def _relay_progress(descriptor: int) -> None:
+    """Pass the program's output on, and turn the engine's progress lines into one status line."""
     status_shown = False
     at_line_start = True
-    with open(descriptor, "rb", buffering=0) as pipe, open(2, "wb", closefd=False) as terminal:
+    with open(descriptor, "rb", buffering=0) as pipe:
         while chunk := pipe.read(1 << 16):
             output = _PROGRESS.sub(b"", chunk)
             counts = _PROGRESS.findall(chunk)
-            terminal.write(_ERASE_LINE + output if status_shown else output)
+            if status_shown:
+                listener().status("")
+            listener().program_output(output)
             at_line_start = output.endswith(b"\n") if output else at_line_start
             status_shown = bool(counts) and at_line_start
             if status_shown:
-                terminal.write(f"{int(counts[-1]) // 10**6:,} million instructions so far".encode())
-            terminal.flush()
+                listener().status(f"{int(counts[-1]) // 10**6:,} million instructions so far")
         if status_shown:
-            terminal.write(_ERASE_LINE)
+            listener().status("")

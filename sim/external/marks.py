@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from armcycles.base.elf.reader import FUNCTION, LABEL, Elf, Symbol
 from armcycles.base.errors import RunError, UsageError
-from armcycles.sim import MARK_SYMBOL, WHOLE_PROGRAM, Counters
+from armcycles.model.row import Counters
+from armcycles.sim import MARK_SYMBOL, WHOLE_PROGRAM
 from armcycles.sim.external.workspace import SimulatorError
 
 MAX_MARKS = 10_000

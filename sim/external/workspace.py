@@ -7,7 +7,6 @@ import shlex
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ import psutil
 from armcycles.base import processes
 from armcycles.base.errors import RunError, UsageError
 from armcycles.base.files import cache_dir, write_atomically
+from armcycles.base.notices import listener
 from armcycles.base.units import format_duration
 from armcycles.sim import Options
 
@@ -142,7 +142,7 @@ def workspace(simulator: str) -> Iterator[Workspace]:
 
 def announce(simulator: str, seconds: float, options: Options) -> None:
     if options.progress and seconds >= 10:
-        print(f"armcycles: this takes about {format_duration(seconds)} on {simulator}", file=sys.stderr)
+        listener().note(f"armcycles: this takes about {format_duration(seconds)} on {simulator}")
 
 
 def _timeout_of_user() -> float | None:

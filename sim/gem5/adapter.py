@@ -6,13 +6,13 @@ one timed run of the unchanged ELF dumps the statistics at each mark.
 
 import functools
 import json
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from armcycles.base.elf.reader import FUNCTION, Elf, Symbol
 from armcycles.base.errors import RunError
+from armcycles.base.notices import listener
 from armcycles.model.core import DEFAULT_CORE, Core, load_core
 from armcycles.sim import WHOLE_PROGRAM, Options, Simulation
 from armcycles.sim.external import workspace as external
@@ -70,7 +70,7 @@ def simulate(elf: Path, core: Core, options: Options) -> Simulation:
         stops = {"stop_address": mark.address, "stops": len(names) + 1} if mark else {"stops": 0}
         _run(space, program, executable.image, {"machine": machine, **stops}, options)
         printed = "".join(map(space.read, _OUTPUTS))
-        sys.stderr.write(printed)
+        listener().program_output(printed)
         if "MIRACL error" in printed and executable.symbols_named("mr_berror", FUNCTION):
             raise RunError("a MIRACL error ended the program; its output says which")
         dumps = output.parse_dumps(space.read("m5out/stats.txt"))

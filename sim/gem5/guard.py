@@ -21,7 +21,6 @@ _RESERVED_NAMES = (WHOLE_PROGRAM, "(total)")
 _PAGE = 4096
 _REACH = 16 << 20
 _ROOM = 4 * _PAGE
-_SEGMENT = struct.Struct("<8I")
 _ALWAYS, _B = 0xE0000000, 0x0A000000
 _THUMB_SVC, _THUMB_MOVS_R7, _THUMB_MOV_R7, _THUMB_RETURN_LENGTH, _THUMB_UNDEFINED = 0xDF, 0x27, 0xF04F, 0x4610, 0xDEFF
 
@@ -152,13 +151,7 @@ class _Copy:
     def finished(self) -> bytes:
         if not self.origin or 4 * len(self.words) > _ROOM:
             raise UsageError(f"{self.elf.path} leaves no room near its code for the check of its system calls")
-        table_at, count = struct.unpack_from("<I12xH", self.image, 28)
-        code_at, size = -(-len(self.image) // _PAGE) * _PAGE, 4 * len(self.words)
-        table = self.image[table_at : table_at + count * _SEGMENT.size]
-        table += _SEGMENT.pack(1, code_at, self.origin, self.origin, size, size, 5, _PAGE)
-        struct.pack_into("<I", self.image, 28, code_at + size)
-        struct.pack_into("<H", self.image, 44, count + 1)
-        return bytes(self.image.ljust(code_at, b"\0") + struct.pack(f"<{len(self.words)}I", *self.words) + table)
+        return self.elf.with_code(self.image, self.origin, struct.pack(f"<{len(self.words)}I", *self.words))
 
 
 def _branch(source: int, target: int, condition: int = _ALWAYS) -> int:

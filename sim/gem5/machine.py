@@ -1,9 +1,10 @@
 """Translates a core into gem5's parameters: caches exactly or not at all, pipeline and memory timing as declared."""
 
-from typing import Any
+from typing import Any, Literal
 
 from armcycles.base.errors import UsageError
 from armcycles.model.core import Core
+from armcycles.model.hardware import Cache, CoreSettings, Gem5Ignores, Memory
 from armcycles.sim.gem5 import pipelines as gem5_pipelines
 
 CYCLE_PS = 1000
@@ -33,29 +34,32 @@ def _translate(core: Core) -> dict[str, Any]:
         raise ValueError(f"it has no {_SECTION} section; it runs on {', '.join(core.simulators)}")
     if core.architecture not in _ARCHITECTURES:
         raise ValueError(f"architecture is {core.architecture}, and gem5 has no M profile")
-    if values["board"] and values["board"].get("flash"):
+    if "flash" in core.board:
         raise ValueError("board.flash is set, and our gem5 machine has one kind of memory")
     section = values["pipeline"]["gem5"]
     _check_unmodelled(values, section["ignores"])
-    line = _line(values)
-    pipeline = gem5_pipelines.translate(section, values["dl1"]["latency"], line)
+    il1, dl1 = values["il1"], values["dl1"]
+    if not (il1 and dl1):
+        raise ValueError(f"{'dl1' if il1 else 'il1'} is null, and gem5's pipelines need both level-1 caches")
+    line = _line(il1, dl1, values["l2"])
+    pipeline = gem5_pipelines.translate(section, dl1["latency"], line)
     l2, misses = values["l2"], section["outstanding_misses"]
     # MinorCPU falls asleep on a longer hit and wakes a cycle late, so its load unit spends the rest.
-    l1_cycles = 1 if section["model"] == "minor" else values["dl1"]["latency"]
+    l1_cycles = 1 if section["model"] == "minor" else dl1["latency"]
     l2_cycles = _remainder("l2.latency", l2["latency"], l1_cycles + _WAY_TO_L2) if l2 else 0
     return {
         **pipeline,
         "line": line,
-        "il1": _cache(values["il1"], values["il1"]["latency"], 2, is_read_only=True),
-        "dl1": _cache(values["dl1"], l1_cycles, misses),
+        "il1": _cache(il1, il1["latency"], 2, is_read_only=True),
+        "dl1": _cache(dl1, l1_cycles, misses),
         "l2": l2 and _cache(l2, l2_cycles, 2 * misses),
         "memory": _memory(values["memory"], line, l1_cycles + l2_cycles + _WAY_TO_MEMORY),
     }
 
 
-def _check_unmodelled(values: dict[str, Any], ignores: dict[str, Any]) -> None:
+def _check_unmodelled(values: CoreSettings, ignores: Gem5Ignores) -> None:
     """gem5 may leave a part out only as the core file declares it, so that no change to it is lost in silence."""
-    reasons = {
+    reasons: dict[Literal["itlb", "dtlb", "predictor"], str] = {
         "itlb": "gem5 has no TLB in syscall-emulation mode",
         "dtlb": "gem5 has no TLB in syscall-emulation mode",
         "predictor": f"gem5 takes its predictor from {_SECTION}.predictor",
@@ -70,22 +74,17 @@ def _check_unmodelled(values: dict[str, Any], ignores: dict[str, Any]) -> None:
                 )
 
 
-def _line(values: dict[str, Any]) -> int:
-    for name in ("il1", "dl1"):
-        if not values[name]:
-            raise ValueError(f"{name} is null, and gem5's pipelines need both level-1 caches")
-    line: int = values["dl1"]["line"]
-    for name in ("il1", "l2"):
-        if values[name] and values[name]["line"] != line:
-            raise ValueError(
-                f"{name}.line is {values[name]['line']} and dl1.line is {line}, and gem5 has one line size"
-            )
+def _line(il1: Cache, dl1: Cache, l2: Cache | None) -> int:
+    line = dl1["line"]
+    for name, cache in (("il1", il1), ("l2", l2)):
+        if cache and cache["line"] != line:
+            raise ValueError(f"{name}.line is {cache['line']} and dl1.line is {line}, and gem5 has one line size")
     if line not in _LINES:
         raise ValueError(f"dl1.line is {line}, and gem5 takes {_LINES[0]} to {_LINES[-1]} bytes")
     return line
 
 
-def _cache(cache: dict[str, Any], cycles: int, misses: int, is_read_only: bool = False) -> dict[str, Any]:
+def _cache(cache: Cache, cycles: int, misses: int, is_read_only: bool = False) -> dict[str, Any]:
     parameters = {
         "size": f"{cache['size']}B",
         "assoc": cache["ways"],
@@ -107,7 +106,7 @@ def _remainder(path: str, total: int, spent: int) -> int:
     return total - spent
 
 
-def _memory(memory: dict[str, Any], line: int, spent: int) -> dict[str, Any]:
+def _memory(memory: Memory, line: int, spent: int) -> dict[str, Any]:
     words = -(-line // memory["bus_width"])
     cycles = memory["first_latency"] + memory["next_latency"] * (words - 1)
     busy = max(1, memory["next_latency"] * words) if memory["pipelined"] else cycles

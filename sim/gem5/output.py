@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from armcycles.sim import Counters
+from armcycles.model.row import Counters
 from armcycles.sim.external.printed_statistics import Statistics
 from armcycles.sim.external.workspace import SimulatorError
 

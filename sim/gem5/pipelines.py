@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from armcycles.model.hardware import Gem5Pipeline, Gem5Predictor, MinorPipeline, O3Pipeline
+
 _SECTION = "pipeline.gem5"
 _LOADS = ["MemRead", "FloatMemRead"]
 _STORES = ["MemWrite", "FloatMemWrite"]
@@ -25,21 +27,20 @@ _PAIRS_ON_A7 = (
 )
 
 
-def translate(section: dict[str, Any], dl1_latency: int, line: int) -> dict[str, Any]:
+def translate(section: Gem5Pipeline, dl1_latency: int, line: int) -> dict[str, Any]:
     """A load takes a cycle for its address and then `dl1_latency`, as on the other simulators. Raises ValueError."""
     if section["multiply_interval"] > section["multiply_latency"]:
         raise ValueError(f"{_SECTION}.multiply_interval is more than multiply_latency")
-    in_order = section["model"] == "minor"
     return {
         "model": section["model"],
-        "cpu": _minor_cpu(section) if in_order else _o3_cpu(section, line),
-        "units": _minor_units(section, dl1_latency) if in_order else _o3_units(section),
+        "cpu": _minor_cpu(section) if section["model"] == "minor" else _o3_cpu(section, line),
+        "units": _minor_units(section, dl1_latency) if section["model"] == "minor" else _o3_units(section),
         "predictor": _predictor(section["predictor"]),
     }
 
 
-def _extra_stages(section: dict[str, Any], least_penalty: int) -> int:
-    penalty: int = section["mispredict_penalty"]
+def _extra_stages(section: Gem5Pipeline, least_penalty: int) -> int:
+    penalty = section["mispredict_penalty"]
     if penalty < least_penalty:
         raise ValueError(
             f"{_SECTION}.mispredict_penalty is {penalty}, and {section['model']} needs at least {least_penalty}"
@@ -47,7 +48,7 @@ def _extra_stages(section: dict[str, Any], least_penalty: int) -> int:
     return penalty - least_penalty
 
 
-def _predictor(predictor: dict[str, Any]) -> dict[str, Any]:
+def _predictor(predictor: Gem5Predictor) -> dict[str, Any]:
     for key in ("entries", "targets"):
         if predictor[key].bit_count() != 1:
             raise ValueError(f"{_SECTION}.predictor.{key} is {predictor[key]}, and must be a power of two")
@@ -61,7 +62,7 @@ def _predictor(predictor: dict[str, Any]) -> dict[str, Any]:
     return {"class": name, "parameters": parameters, "targets": predictor["targets"], "returns": predictor["returns"]}
 
 
-def _minor_cpu(section: dict[str, Any]) -> dict[str, int]:
+def _minor_cpu(section: MinorPipeline) -> dict[str, int]:
     width = section["issue_width"]
     return {
         "fetch1FetchLimit": 2,
@@ -81,7 +82,7 @@ def _minor_cpu(section: dict[str, Any]) -> dict[str, int]:
     }
 
 
-def _minor_units(section: dict[str, Any], dl1_latency: int) -> list[dict[str, Any]]:
+def _minor_units(section: MinorPipeline, dl1_latency: int) -> list[dict[str, Any]]:
     forwarded = _MINOR_DEPTH - 1
     address_lead = int(section["early_address"])
 
@@ -114,7 +115,7 @@ def _minor_units(section: dict[str, Any], dl1_latency: int) -> list[dict[str, An
     ]
 
 
-def _o3_cpu(section: dict[str, Any], line: int) -> dict[str, int]:
+def _o3_cpu(section: O3Pipeline, line: int) -> dict[str, int]:
     extra_stages = _extra_stages(section, _O3_LEAST_PENALTY)
     return {
         **dict.fromkeys(("fetchWidth", "decodeWidth", "renameWidth"), section["decode_width"]),
@@ -133,7 +134,7 @@ def _o3_cpu(section: dict[str, Any], line: int) -> dict[str, int]:
     }
 
 
-def _o3_units(section: dict[str, Any]) -> list[dict[str, Any]]:
+def _o3_units(section: O3Pipeline) -> list[dict[str, Any]]:
     def unit(classes: list[str], latency: int, count: int = 1, pipelined: bool = True) -> Any:
         return {"classes": classes, "latency": latency, "count": count, "pipelined": pipelined}
 

@@ -10,10 +10,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from armcycles.base.elf.host import is_64_bit
 from armcycles.base.elf.reader import Elf
 from armcycles.base.errors import RunError
-from armcycles.model.core import CACHES, Core
-from armcycles.sim import WHOLE_PROGRAM, Counters, Options, Simulation
+from armcycles.model.core import Core
+from armcycles.model.hardware import CACHES
+from armcycles.model.row import Counters
+from armcycles.sim import WHOLE_PROGRAM, Options, Simulation
 from armcycles.sim.external import workspace as external
 from armcycles.sim.external.marks import find_mark, split_at_marks
 from armcycles.sim.external.rehearsal import Rehearsal, rehearse
@@ -60,7 +63,7 @@ def simulate(elf: Path, core: Core, options: Options) -> Simulation:
     machine = translate(core)
     program = find_program()
     executable = Elf(elf)
-    section = core.values["pipeline"][NAME]
+    section = core.values["pipeline"]["simplescalar"]
     twin = replace(core, values=core.values | {"pipeline": {"builtin": section}})
     rehearsal = rehearse(elf, twin, options, unsigned_smlal=True)
     # Options of its own make a machine that the rehearsal only resembles.
@@ -130,14 +133,13 @@ def _require_same_path(whole: Counters, rehearsal: Rehearsal) -> None:
 
 def _is_32_bit(program: Path) -> bool:
     """A script may start either kind."""
-    with program.open("rb") as file:
-        return file.read(5) != b"\x7fELF\x02"
+    return not is_64_bit(program)
 
 
 def _may_pass_last_timed_cycle(simulation: Simulation, core: Core) -> bool:
     """Memory is busy until no later than the end of the run, plus the time of all that it served."""
     whole, memory = simulation.operations[WHOLE_PROGRAM], core.values["memory"]
-    longest_line = max((core.values[name] or {"line": 0})["line"] for name in CACHES)
+    longest_line = max((cache["line"] for name in CACHES if (cache := core.values[name])), default=0)
     latency = memory["first_latency"] + memory["next_latency"] * longest_line // memory["bus_width"]
     served = latency * sum(whole[f"{name}_misses"] or 0 for name in CACHES)
     return not memory["pipelined"] and (whole["cycles"] or 0) + served >= _LAST_TIMED_CYCLE

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from armcycles.base.elf.functions import Functions
+from armcycles.base.elf.host import is_i386
 from armcycles.base.elf.reader import MAPPING, Elf
 
 _UNITS = [f"_afu{number}" for number in range(1, 8)]
@@ -27,8 +28,7 @@ _WRONG_PATH_WORDS = 8
 
 def can_load_library(program: Path) -> bool:
     """It is for 32-bit x86, and only a build that knows the option has the fault."""
-    image = program.read_bytes()
-    return image.startswith(b"\x7fELF\x01") and image[18] == _I386 and b"-afu:so\0" in image
+    return is_i386(program) and b"-afu:so\0" in program.read_bytes()
 
 
 def library() -> bytes:

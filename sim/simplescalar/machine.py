@@ -1,38 +1,15 @@
 """Translates a core into sim-outorder's options, exactly or not at all."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from armcycles.base.errors import UsageError, suggestion
+from armcycles.model.cfg_words import EARLY_BRANCH, PIPELINE_OPTIONS, POLICY_LETTERS, PREDICTOR_WORDS, QUEUE_MODEL
 from armcycles.model.core import Core, split_settings
+from armcycles.model.hardware import CACHES, TLBS, Cache, CoreSettings, Memory, Predictor, SimpleScalarPipeline, Tlb
 
 SECTION = "pipeline.simplescalar"
-EARLY_BRANCH = 9999
-"""As a misprediction latency, this switches on the StrongARM's early branch."""
-POLICY_LETTERS = {"lru": "l", "fifo": "f", "random": "r"}
-PREDICTOR_WORDS = {"not-taken": "nottaken", "taken": "taken", "bimodal": "bimod"}
-PIPELINE_OPTIONS = {
-    "fetch_queue": "-fetch:ifqsize",
-    "decode_width": "-decode:width",
-    "issue_width": "-issue:width",
-    "commit_width": "-commit:width",
-    "window": "-ruu:size",
-    "load_store_queue": "-lsq:size",
-    "alus": "-res:ialu",
-    "multipliers": "-res:imult",
-    "memory_ports": "-res:memport",
-}
-QUEUE_MODEL = {
-    "-fetch:speed": "1",
-    "-issue:inorder": "true",
-    "-issue:wrongpath": "true",
-    "-lsq:perfect": "false",
-    "-cache:flush": "false",
-    "-cache:icompress": "false",
-    "-bugcompat": "false",
-    "-seed": "1",
-}
-"""The options that make sim-outorder the machine that a core file describes."""
 
 OVERRIDABLE: dict[str, tuple[str, ...]] = {
     **dict.fromkeys([*QUEUE_MODEL, "-bpred:2lev", "-bpred:comb", "-bpred:spec_update", "-cache:il2lat"], ()),
@@ -76,7 +53,7 @@ def _translate(core: Core) -> dict[str, str]:
         raise ValueError(f"architecture is {core.architecture}, and SimpleScalar/ARM runs only armv4")
     if values["fpu"]:
         raise ValueError("fpu is true, and SimpleScalar/ARM has no such floating-point unit")
-    if values["board"] and values["board"].get("flash"):
+    if "flash" in core.board:
         raise ValueError("board.flash is set, and SimpleScalar/ARM has one kind of memory")
     section = values["pipeline"]["simplescalar"]
     return {
@@ -96,19 +73,20 @@ def _power_of_two(path: str, number: int) -> int:
     return number
 
 
-def _pipeline(section: dict[str, Any]) -> dict[str, str]:
+def _pipeline(section: SimpleScalarPipeline) -> dict[str, str]:
+    by_name: Mapping[str, Any] = section
     for key in _POWERS_OF_TWO:
-        _power_of_two(f"{SECTION}.{key}", section[key])
+        _power_of_two(f"{SECTION}.{key}", by_name[key])
     for key, fixed in _FIXED.items():
-        if section[key] != fixed:
+        if by_name[key] != fixed:
             raise ValueError(
-                f"{SECTION}.{key} is {json.dumps(section[key])}, and on sim-outorder it is always {json.dumps(fixed)}"
+                f"{SECTION}.{key} is {json.dumps(by_name[key])}, and on sim-outorder it is always {json.dumps(fixed)}"
             )
-    options = {option: str(section[key]) for key, option in PIPELINE_OPTIONS.items()}
+    options = {option: str(by_name[key]) for key, option in PIPELINE_OPTIONS.items()}
     return options | {"-fetch:mplat": str(EARLY_BRANCH if section["early_branch"] else section["branch_penalty"])}
 
 
-def _predictor(predictor: dict[str, Any]) -> dict[str, str]:
+def _predictor(predictor: Predictor) -> dict[str, str]:
     if predictor["kind"] == "bimodal":
         _power_of_two("predictor.btb_ways", predictor["btb_ways"])
     return {
@@ -118,16 +96,16 @@ def _predictor(predictor: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _geometry(name: str, key: str, blocks: int, block_size: int, part: dict[str, Any]) -> str:
+def _geometry(name: str, key: str, blocks: int, block_size: int, part: Cache | Tlb) -> str:
     ways = _power_of_two(f"{key}.ways", part["ways"])
     return f"{name}:{blocks // ways}:{block_size}:{ways}:{POLICY_LETTERS[part['replacement']]}"
 
 
-def _caches(values: dict[str, Any]) -> dict[str, str]:
+def _caches(values: CoreSettings) -> dict[str, str]:
     if values["l2"] and not values["dl1"]:
         raise ValueError("l2 is set and dl1 is null, and sim-outorder has no level 2 without a dl1")
     options = {"-cache:il2": "dl2" if values["il1"] and values["l2"] else "none"}
-    for key, name in (("il1", "il1"), ("dl1", "dl1"), ("l2", "dl2")):
+    for key, name in zip(CACHES, ("il1", "dl1", "dl2"), strict=True):
         cache = values[key]
         geometry = cache and _geometry(name, key, cache["size"] // cache["line"], cache["line"], cache)
         options[f"-cache:{name}"] = geometry or "none"
@@ -135,12 +113,12 @@ def _caches(values: dict[str, Any]) -> dict[str, str]:
     return options
 
 
-def _tlbs(values: dict[str, Any]) -> dict[str, str]:
+def _tlbs(values: CoreSettings) -> dict[str, str]:
     options = {}
-    for name in ("itlb", "dtlb"):
+    for name in TLBS:
         tlb = values[name]
         options[f"-tlb:{name}"] = _geometry(name, name, tlb["entries"], tlb["page"], tlb) if tlb else "none"
-    latencies = [values[name]["miss_latency"] for name in ("itlb", "dtlb") if values[name]]
+    latencies = [tlb["miss_latency"] for name in TLBS if (tlb := values[name])]
     if len(set(latencies)) > 1:
         raise ValueError(
             f"itlb.miss_latency is {latencies[0]} and dtlb.miss_latency is {latencies[1]}, "
@@ -149,7 +127,7 @@ def _tlbs(values: dict[str, Any]) -> dict[str, str]:
     return options | {"-tlb:lat": str(max(latencies, default=1))}
 
 
-def _memory(memory: dict[str, Any]) -> dict[str, str]:
+def _memory(memory: Memory) -> dict[str, str]:
     if memory["next_latency"] < 1:
         raise ValueError("memory.next_latency is 0, and sim-outorder needs at least 1")
     return {
@@ -159,7 +137,7 @@ def _memory(memory: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _overrides(core: Core, options: dict[str, Any]) -> dict[str, str]:
+def _overrides(core: Core, options: Mapping[str, str | int | bool]) -> dict[str, str]:
     changed = list(split_settings(core.settings))
     for option in options:
         if option not in OVERRIDABLE:

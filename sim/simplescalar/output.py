@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from armcycles.sim import Counters
+from armcycles.model.row import Counters
 from armcycles.sim.external.printed_statistics import Statistics
 from armcycles.sim.external.workspace import SimulatorError
 

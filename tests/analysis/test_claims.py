@@ -11,7 +11,7 @@ from armcycles.analysis.claims.expressions import Evaluator, Unavailable, check
 from armcycles.analysis.claims.papers import PAPERS, load_paper
 from armcycles.analysis.claims.verdicts import FAILS, HOLDS, UNTESTED, claims_table
 from armcycles.base.errors import UsageError
-from tests.support.made_up import column, context_of, elf_row, records, row
+from tests.support.made_up import column, context_of, elf_row, left_out_run, records, row
 from tests.support.paths import CHECKOUT
 
 ROWS = [
@@ -97,7 +97,7 @@ def test_an_order_shows_the_signs_that_we_found(judged):
     ],
 )
 def test_a_claim_with_no_data_cannot_be_tested(judged, expression, reason):
-    left_out = [{"kernel": "rsa-3072", "core": "sa1core", "simulator": "builtin", "reason": "slow"}]
+    left_out = [left_out_run("rsa-3072", "slow")]
     (finding,) = judged(holds=f"{expression} > 0", left_out=left_out)
     assert finding["verdict"] == UNTESTED
     assert reason in finding["remark"]

@@ -6,13 +6,15 @@ import csv
 import pytest
 
 import armcycles
-from armcycles import analysis
 from armcycles.analysis.claims.expressions import Evaluator, Unavailable
 from armcycles.analysis.claims.papers import load_paper
+from armcycles.analysis.writing import write_all
 from armcycles.model.kernel import all_kernels
 from armcycles.model.study import load_study
+from armcycles.rows import read_rows
 from armcycles.running.expansion import expand
 from armcycles.workflow.estimates import estimate
+from tests.support.made_up import results_of
 
 STUDIES = ["saho-ezin", "drazic", "mezrag-chikouche", "alkudhayr"]
 
@@ -67,7 +69,7 @@ def test_key_generation_is_estimated_to_take_longer_on_a_core_with_no_long_multi
 def test_simulated_runs_give_all_three_verdicts(tmp_path):
     rows = armcycles.run([f"scalar-{method}-w{bits}" for method in ("basic", "negated") for bits in (32, 64, 128)])
     rows.to_csv(tmp_path / "rows.csv", index=False)
-    analysis.analyse(tmp_path / "rows.csv", None, {"paper": "alkudhayr"}, tmp_path)
+    write_all(results_of(read_rows(tmp_path / "rows.csv"), {"paper": "alkudhayr"}), tmp_path)
     with (tmp_path / "tables" / "claims.csv").open() as file:
         verdicts = {row["claim"]: row["verdict"] for row in csv.DictReader(file)}
     assert verdicts["The basic method's time grows with the scalar"] == "holds"

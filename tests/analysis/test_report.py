@@ -7,9 +7,8 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 
-from armcycles.analysis.results import Results
 from armcycles.analysis.writing import write_all
-from tests.support.made_up import elf_row, row
+from tests.support.made_up import elf_row, results_of, row
 
 MARKUP = "<img src=x onerror=\"document.title='changed'\">&amp;"
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-sync"]
@@ -27,7 +26,7 @@ def page(tmp_path_factory):
         row("rsa-2048", cycles=2_000, pages=None),
         elf_row(MARKUP, cycles=1_000, pages=3),
     ]
-    write_all(Results.from_rows(rows, {"description": f"</title>{MARKUP}"}), folder)
+    write_all(results_of(rows, {"description": f"</title>{MARKUP}"}), folder)
     alone = tmp_path_factory.mktemp("alone") / "report.html"
     shutil.copy(folder / "report.html", alone)
 

@@ -7,7 +7,7 @@ from armcycles.analysis.tables.latex import to_latex
 from armcycles.analysis.writing import all_tables
 from armcycles.base.tables.render import to_csv, to_markdown
 from armcycles.model.core import load_core
-from tests.support.made_up import column, context_of, elf_row, records, row
+from tests.support.made_up import column, context_of, elf_row, left_out_run, records, row
 
 
 def tables_of(rows, study=None, left_out=()):
@@ -23,7 +23,7 @@ def board(tmp_path):
 
 @pytest.mark.parametrize("render", [to_markdown, to_csv, to_latex])
 def test_every_table_says_what_ran_what_is_broken_and_what_was_left_out(render):
-    left_out = [{"kernel": "rsa-15360", "core": "sa1core", "simulator": "builtin", "reason": "over the budget"}]
+    left_out = [left_out_run("rsa-15360", "over the budget")]
     tables = tables_of([row(library="miracl"), row("mqq-160", library="miracl")], left_out=left_out)
     assert column(tables.pop("left-out"), "reason") == ["over the budget"]
     assert len(tables) == 6
@@ -67,9 +67,9 @@ def test_one_table_compares_cores_whichever_simulator_they_need():
 
 
 def test_a_kernel_too_large_for_a_board_says_so_in_its_cell():
-    reasons = {"mqq-160": "mqq-160 does not fit the 256KiB of flash of small", "rsa-15360": "over the budget of 1 min"}
-    left_out = [{"kernel": k, "core": "small", "simulator": "builtin", "reason": r} for k, r in reasons.items()]
-    table = tables_of([row(cycles=10), row(cycles=20, core="small"), *map(row, reasons)], left_out=left_out)["cores"]
+    kinds = {"mqq-160": "does not fit", "rsa-15360": "over the budget"}
+    left_out = [left_out_run(kernel, "in any words", kind, "small") for kernel, kind in kinds.items()]
+    table = tables_of([row(cycles=10), row(cycles=20, core="small"), *map(row, kinds)], left_out=left_out)["cores"]
     assert column(table, "small") == [20, "does not fit", None]
     assert "Left out on small with builtin: rsa-15360 (over the budget)." in table.context
 

@@ -1,10 +1,8 @@
-from armcycles.analysis import analyse
 from armcycles.analysis.figures.chart import Chart, Panel, Series
 from armcycles.analysis.figures.drawing import draw
 from armcycles.analysis.results import Results
 from armcycles.analysis.writing import write_all
-from armcycles.rows import write_rows
-from tests.support.made_up import elf_row, row
+from tests.support.made_up import elf_row, left_out_run, results_of, row
 
 
 def names_in(folder):
@@ -12,9 +10,8 @@ def names_in(folder):
 
 
 def test_a_study_whose_every_run_was_left_out_says_so(tmp_path):
-    write_rows(tmp_path / "rows.csv", [])
-    (tmp_path / "left-out.csv").write_text("kernel,core,simulator,reason\nrsa-1024,sa1core,gem5,over the budget\n")
-    analyse(tmp_path / "rows.csv", tmp_path / "left-out.csv", {"paper": "strongarm"}, tmp_path)
+    left_out = [left_out_run("rsa-1024", "over the budget", simulator="gem5")]
+    write_all(results_of([], {"paper": "strongarm"}, left_out), tmp_path)
     assert "over the budget" in (tmp_path / "report.html").read_text()
     assert "Left out on sa1core with gem5: rsa-1024" in (tmp_path / "tables" / "claims.md").read_text()
 

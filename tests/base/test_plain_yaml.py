@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from armcycles.base.errors import UsageError
-from armcycles.base.files import MAX_YAML_BYTES, read_yaml
-from armcycles.base.plain_yaml import parse_yaml
+from armcycles.base.files import MAX_YAML_BYTES
+from armcycles.base.plain_yaml import parse_yaml, read_yaml
 
 WORDS = st.text("abcxyz-_ :#'\"é", max_size=8)
 DOCUMENTS = st.recursive(

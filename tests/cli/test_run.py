@@ -6,7 +6,7 @@ import pytest
 
 import armcycles
 from armcycles.cli import COMMANDS
-from armcycles.rows import COLUMNS
+from armcycles.model.row import COLUMNS
 from tests.support.cli import COMMAND
 from tests.support.files import edit
 from tests.support.processes import engines_of, has_ended, wait_for

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from armcycles.base.errors import UsageError
 from armcycles.model.core import load_core
+from armcycles.running.prepare import no_pipeline
 from armcycles.sim.simplescalar.machine import translate
+from tests.support.files import write
 
 IN_ORDER = "-issue:inorder true\n"
 
@@ -140,3 +142,12 @@ def test_a_short_list_in_a_cfg_file_is_taken_as_sim_outorder_takes_it(tmp_path):
     (tmp_path / "short.cfg").write_text("-issue:inorder true\n-bpred:2lev 1 512 6\n")
     (tmp_path / "plain.cfg").write_text("-issue:inorder true\n")
     assert load_core(tmp_path / "short.cfg").hardware == load_core(tmp_path / "plain.cfg").hardware
+
+
+def test_only_a_description_that_the_import_wrote_explains_a_missing_pipeline(tmp_path):
+    wide = write(tmp_path / "wide.cfg", "-issue:inorder false")
+    child = write(tmp_path / "child.yaml", "extends: ./wide.cfg")
+    mine = write(tmp_path / "mine.yaml", "extends: ./wide.cfg\ndescription: sim-outorder options of mine")
+    for core in (load_core(wide), load_core(child, {"clock_mhz": 1})):
+        assert "does not model -issue:inorder false" in no_pipeline(core, "builtin")
+    assert "(" not in no_pipeline(load_core(mine), "builtin")

@@ -2,16 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from armcycles.base.results_folder import ROWS, ResultsFolder
+from armcycles.base.spreadsheets import spreadsheet_text
 from armcycles.model.core import Core
-from armcycles.rows import COLUMNS, make_rows, read_rows, spreadsheet_text, to_frame, write_rows
-from armcycles.sim import Simulation
+from armcycles.model.row import COLUMNS, make_rows
+from armcycles.rows import read_rows, to_frame, write_results
 
 COUNTERS = {"instructions": 1000, "cycles": 4000, "dl1_accesses": 200, "dl1_misses": 50, "il1_accesses": 0}
 
 
 def row_of(counters=COUNTERS, board=None, kernel="k"):
     core = Core("c", {"clock_mhz": 2, "board": board})
-    return make_rows({"kernel": kernel, "settings": ""}, core, Simulation("1", {"program": counters}))[0]
+    return make_rows({"kernel": kernel, "settings": ""}, core, "1", {"program": counters})[0]
 
 
 def test_the_columns_are_the_published_ones():
@@ -52,9 +54,9 @@ def test_a_frame_keeps_large_counts_exact_beside_missing_ones():
 
 @given(st.text("=+-@'\",\r\n\t aO2é", min_size=1, max_size=6))
 def test_csv_gives_back_any_name(tmp_path_factory, name):
-    path = tmp_path_factory.getbasetemp() / "names.csv"
-    write_rows(path, [row_of(kernel=name)])
-    assert read_rows(path) == [row_of(kernel=name)]
+    folder = tmp_path_factory.mktemp("names")
+    write_results(ResultsFolder(folder), [row_of(kernel=name)], [])
+    assert read_rows(folder / ROWS) == [row_of(kernel=name)]
 
 
 def test_formulas_are_text_and_flags_are_plain():

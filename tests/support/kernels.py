@@ -2,7 +2,6 @@
 
 import ctypes
 import functools
-import io
 import os
 import shutil
 import subprocess
@@ -10,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from elftools.elf.elffile import ELFFile
 
+from armcycles.base.elf.reader import VARIABLE, Elf
 from armcycles.base.errors import UsageError
 from armcycles.base.paths import KERNELS
 from armcycles.build.cache import cached, digest
@@ -132,13 +131,12 @@ class HostKernel:
 
 def patched(elf, symbols):
     """The bytes of an ELF, with new contents at the start of some of its symbols."""
-    image = bytearray(elf.read_bytes())
-    reader = ELFFile(io.BytesIO(image))
+    file = Elf(elf)
+    image = bytearray(file.image)
     for name, value in symbols.items():
-        (symbol,) = reader.get_section_by_name(".symtab").get_symbol_by_name(name)
-        assert len(value) <= symbol["st_size"]
-        (offset,) = reader.address_offsets(symbol["st_value"])
-        image[offset : offset + len(value)] = value
+        (symbol,) = file.symbols_named(name, VARIABLE)
+        assert len(value) <= symbol.size
+        image[symbol.offset : symbol.offset + len(value)] = value
     return image
 
 

@@ -3,6 +3,7 @@
 from armcycles.analysis.context import Context
 from armcycles.analysis.results import Results
 from armcycles.base.tables.table import Column, Table
+from armcycles.model.study import study_with_defaults
 
 
 def row(kernel="rsa-1024", operation="encrypt", cycles=1000, **others):
@@ -28,8 +29,16 @@ def elf_row(kernel="mine.elf", operation="program", cycles=1000, **others):
     return row(kernel, operation, cycles, **(unknown | others))
 
 
+def left_out_run(kernel, reason, kind="other", core="sa1core", simulator="builtin"):
+    return {"kernel": kernel, "core": core, "simulator": simulator, "reason": reason, "kind": kind}
+
+
+def results_of(rows, study=None, left_out=()):
+    return Results.from_rows(rows, study_with_defaults() | (study or {}), left_out)
+
+
 def context_of(rows, study=None, left_out=()):
-    return Context(Results.from_rows(rows, study, left_out))
+    return Context(results_of(rows, study, left_out))
 
 
 def records(table):

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from armcycles.build.fit import StaticSizes
+from armcycles.cli.printing.compare import ranking_table
 from armcycles.model.kernel import all_kernels, find_kernel
-from armcycles.tools import compare as ranking
-from armcycles.tools.compare import Candidate
+from armcycles.tools.compare import ranking
+from armcycles.tools.compare.ranking import Candidate
 from tests.support.made_up import context_of, row
 
 SIZES = StaticSizes(flash_bytes=5000, ram_bytes=100)
@@ -67,7 +68,7 @@ def test_only_kernels_of_one_purpose_and_message_size_share_a_table():
 def test_the_cheapest_gets_no_rank_if_it_is_broken_or_weak():
     field = [candidate("sound", 9), candidate("cracked", 1, broken=True), candidate("weak", 2, security_bits=112)]
     assert places(field) == [("sound", 1, ""), ("cracked", None, "broken"), ("weak", None, "under 128 bits")]
-    table = ranking.ranking_table("Job", ranking.rank(field, "time", 128, {}), "time")
+    table = ranking_table("Job", ranking.rank(field, "time", 128, {}), "time")
     assert "cracked" not in table.notes[0]
 
 

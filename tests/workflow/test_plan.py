@@ -5,13 +5,14 @@ import shutil
 import pytest
 
 from armcycles.base.errors import UsageError
+from armcycles.cli.printing.study import forecast_text
 from armcycles.model.study import PROGRAM_KEYS, load_study, study_names
 from armcycles.running.expansion import expand
 from armcycles.sim.gem5 import adapter as gem5
 from armcycles.sim.simplescalar import adapter as simplescalar
+from armcycles.workflow.forecast import forecast
 from armcycles.workflow.layout import Layout
 from armcycles.workflow.plan import Plan, make_plan
-from armcycles.workflow.rules import forecast
 
 
 @pytest.fixture(autouse=True)
@@ -111,7 +112,7 @@ def test_a_plan_survives_its_file(study):
 def test_a_slow_kernel_is_left_out_with_an_estimate_unless_asked_for(study):
     text = "kernels: [mqq-160, rsa-keygen-15360]"
     [entry] = make_plan(study(text)).left_out
-    assert entry["kernel"] == "rsa-keygen-15360"
+    assert (entry["kernel"], entry["kind"]) == ("rsa-keygen-15360", "opt-in")
     assert entry["reason"].startswith("opt-in: a run takes about ")
     assert labels(make_plan(study(text, opt_in=True)))[1] == "rsa-keygen-15360 on sa1core"
 
@@ -123,7 +124,7 @@ def test_runs_over_the_budget_are_named_and_a_larger_one_takes_them(study, any_p
     quick, slow = (job.seconds for job in both.simulations.values())
     plan = make_plan(study(text, budget_minutes=(quick + slow) / 2 / 60))
     assert labels(plan) == ["mqq-160 on sa1core, simplescalar"]
-    said = forecast(plan, Layout(tmp_path), 2)
+    said = forecast_text(forecast(plan, Layout(tmp_path), 2))
     assert "1 of 1 simulations to do, about " in said
     assert "Left out: rsa-1024 on sa1core (simplescalar): over the budget" in said
 

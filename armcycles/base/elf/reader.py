@@ -1,6 +1,7 @@
 """A static 32-bit little-endian ARM program, as plain data."""
 
 import io
+import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,9 @@ from armcycles.base.errors import UsageError
 MAX_ELF_BYTES = 256 << 20
 FUNCTION, LABEL, VARIABLE, MAPPING = "function", "label", "variable", "mapping"
 """Kinds of symbol. A mapping symbol says where ARM code ($a), Thumb code ($t) or data ($d) begins."""
+
+_SEGMENT = struct.Struct("<8I")
+_LOAD, _READ_EXECUTE, _PAGE = 1, 5, 4096
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,16 @@ class Elf:
         assert variable.offset is not None
         fitted = value.ljust(variable.size, b"\0")[: variable.size]
         return self.image[: variable.offset] + fitted + self.image[variable.offset + variable.size :]
+
+    def with_code(self, image: bytes | bytearray, address: int, code: bytes) -> bytes:
+        """`image`, which is this file or a patched copy, with one more segment: `code`, at the start of a page."""
+        structs, header = self.reader.structs, self.reader.header.copy()
+        code_at = -(-len(image) // _PAGE) * _PAGE
+        table = image[header.e_phoff :][: header.e_phnum * header.e_phentsize]
+        segment = _SEGMENT.pack(_LOAD, code_at, address, address, len(code), len(code), _READ_EXECUTE, _PAGE)
+        header.e_phoff, header.e_phnum = code_at + len(code), header.e_phnum + 1
+        start = structs.Elf_Ehdr.build(header)
+        return b"".join([start, image.ljust(code_at, b"\0")[len(start) :], code, table, segment])
 
     def _damaged(self, error: Exception) -> UsageError:
         return UsageError(f"{self.path}: not an ELF file, or a damaged one: {error}")

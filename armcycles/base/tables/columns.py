@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from armcycles.base.terminal import printable
+from armcycles.base.printable import printable
 
 
 def aligned(lines: Sequence[Sequence[str]], right: Collection[int] = ()) -> str:

@@ -5,8 +5,8 @@ import io
 import re
 import textwrap
 
+from armcycles.base.spreadsheets import spreadsheet_text
 from armcycles.base.tables.table import Cell, Table
-from armcycles.rows import spreadsheet_text
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$]|<(?=\S)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _TEXT_WIDTH = 120

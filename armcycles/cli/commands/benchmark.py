@@ -3,18 +3,13 @@
 import argparse
 import dataclasses
 import json
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
 
-from armcycles.base.errors import RunError, UsageError, suggestion
-from armcycles.base.terminal import note
-from armcycles.model.core import Core, load_core
-from armcycles.running.options import TARGET_HELP, add_run_options, run_options, whole_number
-from armcycles.running.simulate import Prepared, prepare
-from armcycles.tools.benchmark.contenders import JIT, PEERS, Race, why_absent
-from armcycles.tools.benchmark.results import Result, table
-from armcycles.tools.benchmark.workloads import STRESS_PROGRAMS, default_targets, lengthen
+from armcycles.cli.arguments import TARGET_HELP, add_run_options, run_options, whole_number
+from armcycles.cli.printing.benchmark import table
+from armcycles.cli.terminal import note
+from armcycles.tools.benchmark.contenders import PEERS
+from armcycles.tools.benchmark.races import choose_peers, core_with_jit, prepare_programs, run_races
+from armcycles.tools.benchmark.workloads import STRESS_PROGRAMS
 
 _MOST_INSTRUCTIONS = 10**10
 
@@ -28,7 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "up to RSA-3072)",
     )
     parser.add_argument(
-        "--peers", metavar="A,B", help=f"among {', '.join(PEERS)}; or none (default: all that are here)"
+        "--peers",
+        metavar="A,B",
+        type=_peer_names,
+        help=f"among {', '.join(PEERS)}; or none (default: all that are here)",
     )
     count = whole_number(1, _MOST_INSTRUCTIONS)
     parser.add_argument(
@@ -46,57 +44,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     options = run_options(args)
-    core = load_core(options.core, options.settings)
-    if "builtin" not in core.simulators:
-        raise UsageError(
-            f"the core {core.name} has no pipeline for the built-in simulator, so there is no JIT to measure"
-        )
-    peers = _choose_peers(args.peers, core)
-    programs = {
-        name: prepare(STRESS_PROGRAMS.get(name, name), options, core) for name in args.targets or default_targets()
-    }
-    results: list[Result] = []
-    for number, (name, prepared) in enumerate(programs.items(), 1):
-        try:
-            for result in _race(name, prepared, peers, args):
-                took = f"{'about ' * result.estimated}{result.seconds:,.2f} s"
-                note(f"[{number}/{len(programs)}] {name} on {result.simulator}: {took}")
-                results.append(result)
-        except RunError as error:
-            raise RunError(f"{name}: {error}") from None
+    core = core_with_jit(options)
+    peers, absent = choose_peers(args.peers, core)
+    for peer, reason in absent.items():
+        note(f"{peer} is left out: {reason}")
+    programs = prepare_programs(args.targets, options, core)
+    results = []
+    for result in run_races(programs, peers, args.instructions, args.gem5_instructions):
+        number = list(programs).index(result.program) + 1
+        took = f"{'about ' * result.estimated}{result.seconds:,.2f} s"
+        note(f"[{number}/{len(programs)}] {result.program} on {result.simulator}: {took}")
+        results.append(result)
     print(json.dumps(list(map(dataclasses.asdict, results)), indent=2) if args.json else table(results))
     return 0
 
 
-def _choose_peers(named: str | None, core: Core) -> list[str]:
-    wanted = PEERS if named is None else [name.strip() for name in named.split(",") if name.strip() != "none"]
-    peers = []
-    for peer in dict.fromkeys(wanted):
-        if peer not in PEERS:
-            raise UsageError(f"--peers: unknown peer '{peer}'; {suggestion(peer, PEERS)}")
-        reason = why_absent(peer, core)
-        if reason is None:
-            peers.append(peer)
-        elif named is None:
-            note(f"{peer} is left out: {reason}")
-        else:
-            raise UsageError(f"--peers: {peer} cannot run: {reason}")
-    return peers
-
-
-def _race(name: str, prepared: Prepared, peers: list[str], args: argparse.Namespace) -> Iterator[Result]:
-    with tempfile.TemporaryDirectory(prefix="armcycles-") as folder:
-        program = lengthen(prepared, args.instructions, Path(folder) / "benchmark.elf")
-        race = Race(program, prepared.core, Path(folder), args.gem5_instructions)
-        jit = race.run(JIT)
-        for simulator in (JIT, *peers):
-            measured = jit if simulator == JIT else race.run(simulator)
-            yield Result(
-                program=name,
-                is_kernel=prepared.kernel is not None,
-                core=prepared.core.name,
-                instructions=program.instructions,
-                simulator=simulator,
-                ratio=measured.seconds / jit.seconds,
-                **dataclasses.asdict(measured),
-            )
+def _peer_names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip() != "none"]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from armcycles.base.errors import UsageError
 from armcycles.base.files import require_own, write_atomically
-from armcycles.base.terminal import note
+from armcycles.cli.arguments import add_run_options, run_options
+from armcycles.cli.terminal import note
 from armcycles.model.core import load_core
 from armcycles.model.target import find_target
-from armcycles.running.options import add_run_options, run_options
-from armcycles.running.simulate import build_target
+from armcycles.running.prepare import build_target
 
 _SIMULATION_OPTIONS = ("--op", "--simulator", "--engine", "--max-instructions", "--classify-misses", "--json")
 _SIGNATURE = rb"(?s)\A\x7fELF.*\0armcycles_stack_top\0"

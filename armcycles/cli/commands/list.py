@@ -7,10 +7,10 @@ from typing import Any
 
 from armcycles.base.schema_keys import describe
 from armcycles.base.tables.columns import aligned
+from armcycles.cli.arguments import add_run_options
 from armcycles.model.core import core_names, load_core
 from armcycles.model.kernel import all_kernels
 from armcycles.model.study import find_study, read_study, study_names
-from armcycles.running.options import add_run_options
 
 Entry = dict[str, Any]
 

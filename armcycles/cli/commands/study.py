@@ -1,34 +1,26 @@
 """`armcycles study`: the Snakefile, from anywhere."""
 
 import argparse
-import contextlib
-import importlib.util
-import json
-import os
 import shlex
-import shutil
-import signal
-import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
 from armcycles.base.errors import UsageError
-from armcycles.base.files import cache_dir, read_yaml, write_atomically
-from armcycles.base.paths import PROFILES, SNAKEFILE
-from armcycles.base.processes import child
+from armcycles.base.plain_yaml import read_yaml
+from armcycles.base.processes import processors
 from armcycles.base.results_folder import outdating_on_failure
 from armcycles.base.schemas import check_format
-from armcycles.base.terminal import note
+from armcycles.cli.arguments import add_jobs_option
+from armcycles.cli.printing.study import forecast_text
+from armcycles.cli.terminal import note
 from armcycles.model.study import DEFAULT_STUDY, FORMAT, load_study
-from armcycles.running.parallel import add_jobs_option, processors
+from armcycles.workflow.forecast import forecast
+from armcycles.workflow.launch import Launch, run_study
 from armcycles.workflow.layout import Layout
 from armcycles.workflow.plan import make_plan
-from armcycles.workflow.rules import forecast
 
 _LISTS = ("kernels", "cores", "simulators", "library", "kernel_folders")
 _PLAIN = ("cflags", "seeds", "budget_minutes", "max_instructions", "opt_in")
-_SECONDS_TO_CANCEL = 30
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,16 +59,11 @@ def main(args: argparse.Namespace) -> int:
     with outdating_on_failure(None if args.dry_run else layout.folder):
         plan = make_plan(study)
     if args.dry_run:
-        note(forecast(plan, layout, args.jobs or processors()))
+        note(forecast_text(forecast(plan, layout, args.jobs or processors())))
         return 0
-    config = layout.state / f"config.{os.getpid()}.json"
-    command = _snakemake_command(args, layout, config)
-    places = {"study": study["file"], "results": ".", "origin": str(Path.cwd())}
-    write_atomically(config, json.dumps(places | overrides))
-    try:
-        return min(abs(_run_snakemake(command)), 1)
-    finally:
-        config.unlink(missing_ok=True)
+    more_configs, more_words = _split_off_configs(args.snakemake)
+    launch = Launch(args.jobs, args.profile, more_configs, more_words)
+    return 0 if run_study(study, overrides, layout, launch) else 1
 
 
 def _overrides(args: argparse.Namespace) -> dict[str, Any]:
@@ -87,22 +74,6 @@ def _overrides(args: argparse.Namespace) -> dict[str, Any]:
 
 def _items(text: str) -> list[str]:
     return [text] if Path(text).exists() else [item.strip() for item in text.split(",")]
-
-
-def _snakemake_command(args: argparse.Namespace, layout: Layout, config: Path) -> list[str | Path]:
-    more_configs, more_words = _split_off_configs(args.snakemake)
-    command: list[str | Path] = [sys.executable, "-P", "-m", "snakemake", "--snakefile", SNAKEFILE]
-    command += ["--directory", layout.folder, "--configfile", config, *more_configs]
-    command += ["--workflow-profile", PROFILES / "default"]
-    if args.profile == "slurm":
-        _require_slurm()
-    if args.profile:
-        shipped = PROFILES / args.profile
-        command += ["--profile", shipped if "/" not in args.profile and shipped.is_dir() else args.profile]
-    # On a cluster, --cores bounds the threads of one job, and only --jobs how many there are at once.
-    on_cluster = args.profile or any(word.startswith(("--executor", "-e", "--profile")) for word in more_words)
-    command += ["--jobs", str(args.jobs)] if args.jobs and on_cluster else []
-    return [*command, "--cores", str(args.jobs or processors()), *more_words]
 
 
 def _split_off_configs(text: str) -> tuple[list[Path], list[str]]:
@@ -116,24 +87,3 @@ def _split_off_configs(text: str) -> tuple[list[Path], list[str]]:
     for path in known.configfile:
         check_format(read_yaml(path), str(path), FORMAT)
     return [path.absolute() for path in known.configfile], others
-
-
-def _require_slurm() -> None:
-    if importlib.util.find_spec("snakemake_executor_plugin_slurm") is None:
-        raise UsageError("--profile slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm")
-    if shutil.which("sbatch") is None:
-        raise UsageError("--profile slurm needs sbatch, which is not on PATH: start the study on a login node")
-
-
-def _run_snakemake(command: list[str | Path]) -> int:
-    # Snakemake needs a cache, and ours is the one that is known to be writable.
-    environment = os.environ | {"ARMCYCLES_CACHE": str(cache_dir()), "XDG_CACHE_HOME": str(cache_dir())}
-    # In a session of its own, so that it and its jobs get exactly one Ctrl-C, from us, however we were stopped.
-    with child(command, stdin=subprocess.DEVNULL, start_new_session=True, env=environment) as snakemake:
-        try:
-            return snakemake.wait()
-        except KeyboardInterrupt:
-            with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
-                os.killpg(snakemake.pid, signal.SIGINT)
-                snakemake.wait(_SECONDS_TO_CANCEL)
-            raise

@@ -3,20 +3,18 @@
 import argparse
 import json
 from pathlib import Path
-from typing import Any
 
 from armcycles.base.errors import RunError, UsageError
+from armcycles.base.printable import printable
 from armcycles.base.results_folder import ResultsFolder, outdating_on_failure
-from armcycles.base.schemas import conform
-from armcycles.base.terminal import note, printable
+from armcycles.base.tables.render import to_text
+from armcycles.cli.arguments import TARGET_HELP, add_jobs_option, add_run_options, run_options
+from armcycles.cli.terminal import note
 from armcycles.model.core import DEFAULT_CORE
-from armcycles.model.study import Study
+from armcycles.model.study import Study, study_with_defaults
 from armcycles.rows import write_results
-from armcycles.running.expansion import expand
 from armcycles.running.grid import CFLAGS, parse_axes
-from armcycles.running.options import TARGET_HELP, add_run_options, run_options
-from armcycles.running.parallel import add_jobs_option
-from armcycles.tools.sweep import Sweep, caches_vary, distinct_runs, run_sweep
+from armcycles.tools.sweep import Sweep, plan_sweep, run_sweep
 from armcycles.workflow.layout import Layout
 
 DEFAULT_OUTPUT = Path("results/sweep")
@@ -59,12 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     study = _study(args)
-    runs = distinct_runs(expand(study))
-    if all(run.target.is_elf for run in runs) and (args.seed or args.library != "builtin"):
-        raise UsageError("ELF files are already built, so --library and --seed cannot change them")
-    if args.classify_misses and args.simulator != "builtin":
-        raise UsageError(f"only the built-in simulator classifies misses, and {args.simulator} does not")
-    classify = caches_vary(runs) if args.classify_misses is None else args.classify_misses
+    runs, classify = plan_sweep(study, args.classify_misses)
     folder = args.output or (None if args.json else DEFAULT_OUTPUT)
     if folder:
         _claim(folder)
@@ -90,17 +83,21 @@ def _study(args: argparse.Namespace) -> Study:
     axes = parse_axes(args.set)
     if CFLAGS in axes and len(args.flags or ()) > 1:
         raise UsageError("compiler flags are swept twice, by --cflags and by --set cflags; keep one")
-    keys: dict[str, Any] = {
-        "description": printable(f"Sweep of {', '.join(args.targets)}"),
-        "kernels": args.targets,
-        "kernel_folders": list(map(str, args.kernel_folder)),
-        "cores": args.cores or [DEFAULT_CORE],
-        "simulators": [args.simulator],
-        "library": [args.library],
-        "cflags": args.flags or [""],
-        "seeds": [args.seed],
-    }
-    return conform({"kernels": args.targets[:1]}, "study.json", "the command line") | keys | {"grid": axes}
+    study = study_with_defaults(args.targets[0])
+    study.update(
+        {
+            "description": printable(f"Sweep of {', '.join(args.targets)}"),
+            "kernels": args.targets,
+            "kernel_folders": list(map(str, args.kernel_folder)),
+            "cores": args.cores or [DEFAULT_CORE],
+            "simulators": [args.simulator],
+            "library": [args.library],
+            "cflags": args.flags or [""],
+            "seeds": [args.seed],
+            "grid": dict(axes),
+        }
+    )
+    return study
 
 
 def _claim(folder: Path) -> None:
@@ -113,12 +110,11 @@ def _claim(folder: Path) -> None:
 
 
 def _tables(sweep: Sweep, study: Study) -> str:
-    # Imported late, as in _draw: pandas and matplotlib take longer to load than a small sweep takes to run.
+    # Imported late, for start-up time: pandas takes longer to load than a small sweep takes to run.
     from armcycles.analysis.context import Context
     from armcycles.analysis.results import Results
     from armcycles.analysis.tables.changes import changes_table, miss_class_table
     from armcycles.analysis.tables.counters import counter_tables
-    from armcycles.base.tables.render import to_text
 
     results = Results.from_rows(sweep.rows, study, sweep.left_out)
     changes = changes_table(results)
@@ -131,6 +127,7 @@ def _tables(sweep: Sweep, study: Study) -> str:
 
 
 def _draw(sweep: Sweep, study: Study, folder: Path) -> None:
+    # Imported late, for start-up time, as matplotlib is slower still.
     from armcycles.analysis.results import Results
     from armcycles.analysis.writing import write_all
 

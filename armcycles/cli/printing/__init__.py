@@ -1,1 +1,1 @@
-"""The tools' results as text."""
+"""The tools' results as text and as JSON."""

@@ -1,28 +1,22 @@
 """Findings as text and as JSON."""
 
-import linecache
-import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
-from armcycles.base.elf.lines import NO_LINE
-from armcycles.base.errors import RunError
+from armcycles.base.printable import printable
 from armcycles.base.tables.columns import aligned
-from armcycles.base.terminal import printable
-from armcycles.build.toolchain import run_tool
+from armcycles.tools.leak.inquiry import Leaks
 from armcycles.tools.leak.search import KINDS, Difference, Finding
-from armcycles.tools.profile.code_map import CodeMap
 
 _ANSWERS = {True: "differ", False: "same", None: "unknown"}
 _LONGEST_SOURCE = 120
 
 
 class Report:
-    def __init__(self, findings: Sequence[Finding], elf: Path, sources: Path) -> None:
-        self._findings = findings
-        self._elf = elf
-        self._code = CodeMap(elf, sources)
+    def __init__(self, leaks: Leaks) -> None:
+        self._findings = leaks.findings
+        self._places = leaks.places
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -80,42 +74,20 @@ class Report:
             yield from self._shown("likely cause, by its operands or its condition", *timing.cause)
 
     def _shown(self, title: str, index: int, address: int) -> Iterator[str]:
-        place = self._place(index, address)
-        function = f" in {place['function']}" if place["function"] else ""
+        place = self._places.at(index, address)
+        function = f" in {place.function}" if place.function else ""
         yield f"  {title}: instruction {index + 1:,} of the operation{function}"
-        yield f"    {address:#010x}  {place['instruction'] or ''}".rstrip()
-        if place["file"]:
-            yield f"    {place['file']}:{place['line']}  {self._source(place['file'], place['line'])}".rstrip()
+        yield f"    {address:#010x}  {place.instruction or ''}".rstrip()
+        if place.file and place.line is not None:
+            source = " ".join(self._places.source_line(place.file, place.line).split())[:_LONGEST_SOURCE]
+            yield f"    {place.file}:{place.line}  {source}".rstrip()
 
     def _facts(self, kind: str, difference: Difference) -> dict[str, Any]:
-        facts = self._place(difference.index, difference.address)
+        facts = asdict(self._places.at(difference.index, difference.address))
         facts |= {"secrets": list(difference.secrets), "values": list(difference.values)}
-        return facts | ({"cause": difference.cause and self._place(*difference.cause)} if kind == "timing" else {})
-
-    def _place(self, index: int, address: int) -> dict[str, Any]:
-        function, line = self._code.function_at(address), self._code.line_at(address)
-        return {
-            "index": index,
-            "address": address,
-            "instruction": self._disassembled(address),
-            "function": function.name if function else None,
-            "file": None if line == NO_LINE else line.file,
-            "line": None if line == NO_LINE else line.number,
-        }
-
-    def _source(self, file: str, number: int) -> str:
-        path = self._code.source_file(file)
-        return " ".join(linecache.getline(str(path), number).split())[:_LONGEST_SOURCE] if path else ""
-
-    def _disassembled(self, address: int) -> str | None:
-        """None without the cross compiler's tools, which a user of ELF files need not have."""
-        span = [f"--start-address={address}", f"--stop-address={address + 4}"]
-        try:
-            listing, _ = run_tool("objdump", ["-d", "--no-show-raw-insn", *span, self._elf], "cannot disassemble")
-        except RunError:
-            return None
-        found = re.search(rf"^ *{address:x}:\t([^@;\n]*)", listing, re.MULTILINE)
-        return " ".join(found[1].split()) if found else None
+        if kind == "timing":
+            facts["cause"] = difference.cause and asdict(self._places.at(*difference.cause))
+        return facts
 
 
 def _outcome(kind: str, value: int | None) -> str:

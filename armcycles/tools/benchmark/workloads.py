@@ -7,7 +7,7 @@ from armcycles.base.elf.reader import VARIABLE, Elf
 from armcycles.base.paths import KERNELS, STUDIES
 from armcycles.model.kernel import find_kernel
 from armcycles.model.study import DEFAULT_STUDY, read_study
-from armcycles.running.simulate import Prepared
+from armcycles.running.prepare import Prepared
 from armcycles.sim import WHOLE_PROGRAM
 from armcycles.sim.builtin import adapter as builtin
 

@@ -12,8 +12,8 @@ from typing import Any
 import yaml
 
 from armcycles.base.errors import UsageError
-from armcycles.base.files import MAX_YAML_BYTES, read_yaml, write_atomically
-from armcycles.base.plain_yaml import parse_scalar, parse_yaml
+from armcycles.base.files import MAX_YAML_BYTES, write_atomically
+from armcycles.base.plain_yaml import parse_scalar, parse_yaml, read_yaml
 from armcycles.base.schemas import check_format, conform
 
 FORMAT = 1

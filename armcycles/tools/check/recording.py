@@ -1,19 +1,23 @@
-"""From the command line to recipes, and from a recipe to a record."""
+"""From options to recipes, and from a recipe to a record."""
 
 import functools
 import os
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from armcycles.base.errors import RunError
 from armcycles.base.paths import CORES
 from armcycles.build.toolchain import DEFAULT_OPTIMISATION, run_tool, split_flags
 from armcycles.model.core import Core, find_core, split_settings
+from armcycles.model.row import Row
 from armcycles.model.target import find_target, names_a_file
 from armcycles.running.options import RunOptions
-from armcycles.running.simulate import Prepared, prepare, run_prepared
+from armcycles.running.prepare import Prepared, prepare
+from armcycles.running.simulate import run_prepared
 from armcycles.sim import WHOLE_PROGRAM
 from armcycles.sim.builtin.adapter import engine_version, settings_read
 from armcycles.tools.check.baseline import Cycles, Recipe, Record
@@ -63,7 +67,7 @@ class Folder:
     def found(self, stored: str) -> Path:
         return Path(os.path.normpath(self.path / stored))
 
-    def target(self, text: str, kernel_folders: list[Path]) -> str:
+    def target(self, text: str, kernel_folders: Sequence[Path]) -> str:
         source = find_target(text, kernel_folders).source
         return self.stored(source) if isinstance(source, Path) else source.name
 
@@ -118,8 +122,14 @@ def measure(job: Job) -> Record:
         compiler=rows[0]["compiler"] + _c_library() if rows[0]["compiler"] else "",
         hardware=hardware_of(job.prepared.core, job.recipe.simulator),
         timing=f"model {engine_version()['timing_model']}" if is_builtin else rows[0]["simulator_version"],
-        operations={row["operation"]: Cycles(row["cycles"]) for row in rows},
+        operations={row["operation"]: Cycles(_cycles_of(row)) for row in rows},
     )
+
+
+def _cycles_of(row: Row) -> int:
+    if row["cycles"] is None:
+        raise RunError(f"{row['simulator']} gave no cycles for {row['operation']} of {row['kernel']}")
+    return row["cycles"]
 
 
 @functools.cache
@@ -150,5 +160,5 @@ def marked_only(record: Record) -> Record:
 
 def hardware_of(core: Core, simulator: str) -> dict[str, Any]:
     """The resolved settings, without other simulators' pipelines, and without the parts of ours that are not in use."""
-    pipeline = settings_read(core)["pipeline"] if simulator == "builtin" else core.values["pipeline"][simulator]
+    pipeline = settings_read(core)["pipeline"] if simulator == "builtin" else core.pipeline_of(simulator)
     return core.hardware | {"pipeline": {simulator: pipeline}}

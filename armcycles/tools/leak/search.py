@@ -7,7 +7,8 @@ from typing import Any
 
 from armcycles.base.errors import RunError
 from armcycles.running.parallel import in_parallel
-from armcycles.running.simulate import Prepared, naming_the_run, run_operation
+from armcycles.running.prepare import Prepared
+from armcycles.running.simulate import naming_the_run, run_operation
 from armcycles.sim import WHOLE_PROGRAM, Simulation
 from armcycles.sim.builtin.adapter import ask_engine, engine_request, simulation_of
 from armcycles.tools.leak.variants import Variant

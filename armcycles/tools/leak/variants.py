@@ -9,7 +9,7 @@ from armcycles.base.errors import UsageError, suggestion
 from armcycles.build.programs import build_kernel
 from armcycles.model.kernel import Kernel
 from armcycles.running.options import RunOptions
-from armcycles.running.simulate import Prepared
+from armcycles.running.prepare import Prepared
 
 DEFAULT_COUNT = 4
 _SECRET_INDEX = "armcycles_secret"

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from armcycles import __version__
-from armcycles.base.terminal import printable
+from armcycles.base.printable import printable
+from armcycles.base.version import __version__
 from armcycles.tools.profile.costs import CAUSES, Cost, Profile, Site, total_of
 
 SIGNATURE = rb"\A# callgrind format\nversion: 1\ncreator: armcycles "

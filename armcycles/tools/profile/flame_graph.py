@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 
-from armcycles.base.terminal import printable
+from armcycles.base.printable import printable
 from armcycles.tools.profile.costs import CAUSES, Cost, Profile, total_of
 
 SIGNATURE = rb"\A<svg [^\n]*>\n<rect [^\n]*/>\n<text [^\n]*: [\d,]+ cycles</text>\n"

@@ -1,15 +1,26 @@
-"""Runs a prepared target with the engine's profiler on."""
+"""Runs a target with the engine's profiler on."""
 
 import functools
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from armcycles.base.errors import RunError, UsageError
+from armcycles.model.core import Core
 from armcycles.model.target import Target
-from armcycles.running.simulate import Prepared, run_operation
-from armcycles.sim import Simulation
+from armcycles.running.options import RunOptions
+from armcycles.running.prepare import Prepared, prepare
+from armcycles.running.simulate import run_operation
+from armcycles.sim import WHOLE_PROGRAM, Simulation
 from armcycles.sim.builtin.adapter import ask_engine, engine_request, simulation_of
 from armcycles.tools.profile.code_map import CodeMap
 from armcycles.tools.profile.costs import Profile
+
+
+@dataclass(frozen=True)
+class Profiled:
+    core: Core
+    operation: str
+    profile: Profile
 
 
 def require_builtin(simulator: str, command: str) -> None:
@@ -19,6 +30,18 @@ def require_builtin(simulator: str, command: str) -> None:
 
 def source_folder(target: Target) -> Path:
     return target.source.parent if isinstance(target.source, Path) else target.source.sources[0].parent
+
+
+def profile_target(target: Target, options: RunOptions, needs_paths: bool) -> Profiled:
+    """Of the operation that the options name, or else of the whole program."""
+    prepared = prepare(target, options)
+    prepared = replace(prepared, op=prepared.op or WHOLE_PROGRAM)
+    ((operation, profile),) = profile_operations(prepared, source_folder(target)).items()
+    if profile.has_merged_paths and needs_paths:
+        raise RunError(
+            f"the calls of {target.name} take too many paths to keep apart, so only exclusive cycles are known"
+        )
+    return Profiled(prepared.core, operation, profile)
 
 
 def profile_operations(prepared: Prepared, sources: Path | None = None, quiet: bool = False) -> dict[str, Profile]:

@@ -5,7 +5,8 @@ import platform
 
 import pytest
 
-from armcycles.tools.benchmark.results import Result, table
+from armcycles.cli.printing.benchmark import table
+from armcycles.tools.benchmark.races import Result
 from armcycles.tools.benchmark.workloads import default_targets
 from tests.support.engine import EXIT
 

@@ -1,24 +1,10 @@
-"""The benchmark's rows, and its table."""
+"""The benchmark's table."""
 
-from dataclasses import dataclass
 from statistics import geometric_mean
 
 from armcycles.base.tables.columns import aligned
 from armcycles.tools.benchmark.contenders import JIT
-
-
-@dataclass(frozen=True)
-class Result:
-    program: str
-    is_kernel: bool
-    core: str
-    instructions: int
-    simulator: str
-    seconds: float
-    estimated: bool
-    ratio: float
-    """Its time over the JIT's."""
-    peak_bytes: int | None
+from armcycles.tools.benchmark.races import Result
 
 
 def table(results: list[Result]) -> str:

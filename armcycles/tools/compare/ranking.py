@@ -1,12 +1,11 @@
-"""Which scheme to use: picks the kernels of a security level, and ranks those that do one job by their costs."""
+"""Picks the kernels of a security level, and ranks those that do one job by their costs."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from armcycles.analysis.context import ENERGY_NOTE, Context, listing
+from armcycles.analysis.context import Context, listing
 from armcycles.analysis.results import Run, counted_operations
-from armcycles.base.tables.table import Cell, Column, Table, show_quoted
+from armcycles.base.tables.table import Column
 from armcycles.build.fit import StaticSizes
 from armcycles.model.kernel import Kernel
 
@@ -19,11 +18,7 @@ COSTS = {
     "code": Column("flash_bytes", "Code (B)", "count"),
     "message": Column("sent_bytes", "Message (B)", "count"),
 }
-_NAMES = {"time": "time", "energy": "energy", "ram": "RAM", "code": "code", "message": "message size"}
-_LIMITS = (
-    "The ranking is of cost alone: it does not judge padding, side channels or quantum attacks.",
-    "It ranks these implementations. Assembly tuned for one curve can be several times faster, and change the order.",
-)
+COST_NAMES = {"time": "time", "energy": "energy", "ram": "RAM", "code": "code", "message": "message size"}
 
 
 @dataclass(frozen=True)
@@ -104,74 +99,6 @@ def rank(candidates: Iterable[Candidate], by: str, security: int, limits: Mappin
     return [each if each.objection else replace(each, place=costs.index(each.costs[by]) + 1) for each in judged]
 
 
-def ranking_table(job: str, ranked: Sequence[Candidate], by: str, operation: str | None = None) -> Table:
-    operations = [] if operation else list(dict.fromkeys(name for each in ranked for name in each.operation_ms))
-    columns = [
-        Column("rank", "Rank", "count"),
-        Column("kernel", "Kernel"),
-        Column("security_bits", "Bits", "count"),
-        *COSTS.values(),
-        *(Column(f"{name}_ms", f"{name} (ms)", "number") for name in operations),
-        Column("objection", "Not a choice"),
-    ]
-    rows: list[list[Cell]] = [
-        [
-            each.place,
-            each.kernel.name,
-            each.kernel.security_bits,
-            *(each.costs.get(cost) for cost in COSTS),
-            *(each.operation_ms.get(name) for name in operations),
-            each.objection,
-        ]
-        for each in ranked
-    ]
-    title = f"{job}{f', {operation} only' if operation else ''}, by {_NAMES[by]}"
-    table = Table(job.lower().replace(" ", "-").replace(",", ""), title, columns, rows, notes=[_winners(ranked)])
-    table.drop_empty({"energy_mj", "objection"})
-    return table
-
-
-def as_record(candidate: Candidate) -> dict[str, Any]:
-    kernel = candidate.kernel
-    costs = {column.key: candidate.costs.get(cost) for cost, column in COSTS.items()}
-    return {
-        "job": job_of(kernel),
-        "rank": candidate.place,
-        "objection": candidate.objection or None,
-        **{key: getattr(kernel, key) for key in ("scheme", "parameter", "purpose", "security_bits")},
-        "kernel": kernel.name,
-        "cycles": None if candidate.cycles is None else round(candidate.cycles),
-        **{key: round(value) if value and key.endswith("_bytes") else value for key, value in costs.items()},
-        "operation_ms": dict(candidate.operation_ms),
-        "seeds": candidate.seeds,
-        "spread": candidate.spread,
-    }
-
-
-def method_notes(context: Context, candidates: Sequence[Candidate], operation: str | None) -> list[str]:
-    notes = []
-    if operation is None:
-        notes.append(
-            "Time and energy are for both sides together: encrypt and decrypt, sign and verify, or a whole exchange "
-            "with fresh keys."
-        )
-    notes.append(
-        "Message is all that is sent. RAM is static data, heap and stack. Code is the whole kernel in flash, with its "
-        "constants, keys and self-check."
-    )
-    if spreads := {each.kernel.name: each.spread for each in candidates if each.spread is not None}:
-        widest = max(spreads, key=spreads.__getitem__)
-        seeds = " or ".join(map(str, sorted({each.seeds for each in candidates if each.seeds})))
-        notes.append(f"Times are medians of {seeds} seeds. The widest spread is {spreads[widest]:.1%} ({widest}).")
-    for run in context.results.runs[:1]:
-        voltage, current = context.supply_of(run)
-        if voltage is None or current is None:
-            notes.append(f"No energy is estimated: {run.core} is not a board with a voltage and a current.")
-        else:
-            notes.append(f"{ENERGY_NOTE} Here: {show_quoted(voltage)} V and {show_quoted(current)} mA.")
-    return [*notes, *_LIMITS]
-
-
 def _ranked_operations(kernel: Kernel) -> list[str]:
     if kernel.purpose == EXCHANGE:
         return [name for name in kernel.operations if name != "setup"]
@@ -189,20 +116,8 @@ def _most(values: Sequence[float | None]) -> float | None:
 def _objection(candidate: Candidate, by: str, security: int, limits: Mapping[str, float]) -> str:
     if objection := weakness(candidate.kernel, security) or candidate.objection:
         return objection
-    unknown = [_NAMES[cost] for cost in (by, *limits) if candidate.costs[cost] is None]
+    unknown = [COST_NAMES[cost] for cost in (by, *limits) if candidate.costs[cost] is None]
     if unknown:
         return f"{listing(unknown)} not known"
-    over = [_NAMES[cost] for cost, limit in limits.items() if (candidate.costs[cost] or 0) > limit]
+    over = [COST_NAMES[cost] for cost, limit in limits.items() if (candidate.costs[cost] or 0) > limit]
     return f"over the limit of {listing(over)}" if over else ""
-
-
-def _winners(ranked: Sequence[Candidate]) -> str:
-    choices = [each for each in ranked if each.place]
-    if not choices:
-        return "None of these is a choice."
-    parts = []
-    for cost, name in _NAMES.items():
-        known = {each.kernel.name: value for each in choices if (value := each.costs[cost]) is not None}
-        least = [kernel for kernel in known if known[kernel] == min(known.values())]
-        parts += [f"Least {name}: {listing(least)}."] if least else []
-    return " ".join(parts)

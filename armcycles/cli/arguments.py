@@ -1,0 +1,125 @@
+"""The options that several commands share."""
+
+import argparse
+from collections.abc import Callable, Collection, Iterable
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any
+
+from armcycles.base.errors import UsageError
+from armcycles.base.processes import processors
+from armcycles.build.programs import LIBRARIES
+from armcycles.model.core import DEFAULT_CORE
+from armcycles.running.options import MAX_INSTRUCTIONS, MAX_SEED, RunOptions
+from armcycles.sim import DEFAULT_MAX_INSTRUCTIONS, ENGINES, SIMULATORS
+
+TARGET_HELP = "a kernel (see `armcycles list`), an ELF file or a C file"
+
+
+def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
+    """An argparse type that also takes `1e9` and `1_000`."""
+
+    def parse(text: str) -> int:
+        try:
+            number = Decimal(text)
+            if lowest <= number <= highest and number == int(number):
+                return int(number)
+        except InvalidOperation:
+            pass
+        raise argparse.ArgumentTypeError(f"expected a whole number from {lowest} to {highest}, found '{text}'")
+
+    return parse
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "--core": {
+        "metavar": "NAME|FILE",
+        "default": DEFAULT_CORE,
+        "help": "a core (see `armcycles list`), a core file or a sim-outorder .cfg file (default: %(default)s)",
+    },
+    "--set": {
+        "metavar": "PATH=VALUE",
+        "action": "append",
+        "default": [],
+        "help": "change a setting of the core, as in dl1.size=8KiB; `armcycles list settings` shows them all",
+    },
+    "--op": {"help": "only this operation; in an ELF or C file, also the name of a function to measure"},
+    "--simulator": {"choices": SIMULATORS, "type": str.lower, "default": "builtin", "help": "default: %(default)s"},
+    "--library": {
+        "choices": LIBRARIES,
+        "type": str.lower,
+        "default": "builtin",
+        "help": "big-number library (default: %(default)s)",
+    },
+    "--engine": {
+        "choices": ENGINES,
+        "type": str.lower,
+        "default": "jit",
+        "help": "of the built-in simulator (default: %(default)s)",
+    },
+    "--cflags": {"metavar": "FLAGS", "default": "", "help": "compiler flags, added after the default ones"},
+    "--seed": {
+        "metavar": "N",
+        "type": whole_number(0, MAX_SEED),
+        "default": 0,
+        "help": "of the program's random stream (default: %(default)s)",
+    },
+    "--max-instructions": {
+        "metavar": "N",
+        "type": whole_number(1, MAX_INSTRUCTIONS),
+        "help": f"fail a program that runs longer (default: {DEFAULT_MAX_INSTRUCTIONS:.0e}, more for slow kernels)",
+    },
+    "--kernel-folder": {
+        "metavar": "DIR",
+        "action": "append",
+        "type": Path,
+        "default": [],
+        "help": "a folder with kernels of your own",
+    },
+    "--classify-misses": {
+        "action": "store_true",
+        "help": "add columns that split misses into compulsory, capacity and conflict (slower)",
+    },
+    "--json": {"action": "store_true", "help": "print JSON on stdout, and nothing else"},
+}
+
+
+def add_run_options(parser: argparse.ArgumentParser, without: Collection[str] = (), only: Collection[str] = ()) -> None:
+    """Add `run`'s options, except those that the command has no use for or defines itself (`without=["--set"]`)."""
+    for flag, keywords in _OPTIONS.items():
+        if flag not in without and (flag in only or not only):
+            parser.add_argument(flag, **keywords)
+
+
+def run_options(args: argparse.Namespace, **overrides: Any) -> RunOptions:
+    """The options that `add_run_options` parsed. A field given in `overrides` is not read from `args`."""
+    given = vars(args)
+    plain = ("core", "op", "simulator", "library", "engine", "cflags", "seed", "max_instructions", "classify_misses")
+    fields = {name: given[name] for name in plain if name in given}
+    fields["kernel_folders"] = tuple(given.get("kernel_folder", ()))
+    if "settings" not in overrides:
+        fields["settings"] = parse_settings(given.get("set", ()))
+    return RunOptions(**{**fields, **overrides})
+
+
+def parse_settings(words: Iterable[str]) -> dict[str, str]:
+    """`PATH=VALUE` words as a mapping."""
+    settings: dict[str, str] = {}
+    for word in words:
+        path, equals, value = (part.strip() for part in word.partition("="))
+        if not (path and equals and value):
+            raise UsageError(f"--set takes PATH=VALUE, as in dl1.size=8KiB; found '{word}'")
+        if settings.setdefault(path, value) != value:
+            raise UsageError(f"--set gives {path} twice: {settings[path]} and {value}")
+    return settings
+
+
+def add_jobs_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-j",
+        "--jobs",
+        metavar="N",
+        type=whole_number(1, 1024),
+        default=processors(),
+        help="runs at once (default: one for each processor)",
+    )

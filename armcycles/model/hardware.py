@@ -1,0 +1,182 @@
+"""A core's settings once they are resolved. configs/schemas/core.json gives their meanings, bounds and defaults.
+
+They stay plain dictionaries, because they are hashed, stored and sent to the engine as JSON.
+"""
+
+from typing import Literal, NotRequired, TypedDict
+
+Architecture = Literal["armv4", "armv4t", "armv6-m", "armv7-m", "armv7e-m", "armv7-a", "armv8-a"]
+Replacement = Literal["lru", "fifo", "random"]
+CacheName = Literal["il1", "dl1", "l2"]
+TlbName = Literal["itlb", "dtlb"]
+
+CACHES: tuple[CacheName, ...] = ("il1", "dl1", "l2")
+TLBS: tuple[TlbName, ...] = ("itlb", "dtlb")
+
+
+class Cache(TypedDict):
+    size: int
+    ways: int
+    line: int
+    replacement: Replacement
+    latency: int
+
+
+class Tlb(TypedDict):
+    entries: int
+    ways: int
+    page: int
+    replacement: Replacement
+    miss_latency: int
+
+
+class Memory(TypedDict):
+    first_latency: int
+    next_latency: int
+    bus_width: int
+    pipelined: bool
+
+
+class Predictor(TypedDict):
+    kind: Literal["not-taken", "taken", "bimodal"]
+    entries: int
+    btb_sets: int
+    btb_ways: int
+
+
+class QueuePipeline(TypedDict):
+    model: Literal["queue"]
+    fetch_queue: int
+    decode_width: int
+    issue_width: int
+    commit_width: int
+    window: int
+    load_store_queue: int
+    alus: int
+    multipliers: int
+    memory_ports: int
+    early_branch: bool
+    branch_penalty: int
+    failed_condition_uses_r0: bool
+    store_forwarding: bool
+    accumulator_is_free: bool
+    wrong_path_fetch: bool
+    stray_accesses: bool
+    store_backlog: int | None
+    free_memory_without_cache: bool
+    static_prediction_has_no_target: bool
+
+
+class CortexM0Pipeline(TypedDict):
+    model: Literal["cortex-m0"]
+    stages: int
+    multiply_cycles: int
+
+
+class CortexM3Pipeline(TypedDict):
+    model: Literal["cortex-m3", "cortex-m4"]
+
+
+class Sa110Pipeline(TypedDict):
+    model: Literal["sa110"]
+    write_buffer: int
+
+
+class SimpleScalarPipeline(QueuePipeline):
+    options: dict[str, str | int | bool]
+
+
+class Gem5Predictor(TypedDict):
+    kind: Literal["bimodal", "bi-mode", "tournament"]
+    entries: int
+    targets: int
+    returns: int
+
+
+class Gem5Ignores(TypedDict, total=False):
+    itlb: dict[str, str | int]
+    dtlb: dict[str, str | int]
+    predictor: dict[str, str | int]
+
+
+class _Gem5Shared(TypedDict):
+    decode_width: int
+    issue_width: int
+    alus: int
+    multiply_latency: int
+    multiply_interval: int
+    divide_latency: int
+    mispredict_penalty: int
+    store_buffer: int
+    outstanding_misses: int
+    predictor: Gem5Predictor
+    ignores: Gem5Ignores
+    approximates: list[str]
+
+
+class MinorPipeline(_Gem5Shared):
+    model: Literal["minor"]
+    early_address: bool
+    paired_block_loads: bool
+    pairs_only_immediates: bool
+
+
+class O3Pipeline(_Gem5Shared):
+    model: Literal["o3"]
+    reorder_buffer: int
+    issue_queue: int
+    load_queue: int
+
+
+BuiltinPipeline = QueuePipeline | CortexM0Pipeline | CortexM3Pipeline | Sa110Pipeline
+Gem5Pipeline = MinorPipeline | O3Pipeline
+Pipeline = BuiltinPipeline | SimpleScalarPipeline | Gem5Pipeline
+
+
+class Pipelines(TypedDict, total=False):
+    """A section that a file sets to null is left out."""
+
+    builtin: BuiltinPipeline
+    simplescalar: SimpleScalarPipeline
+    gem5: Gem5Pipeline
+
+
+class Region(TypedDict):
+    origin: int
+    size: int
+
+
+class Flash(Region):
+    wait_states: int
+    line: int
+    prefetch: bool
+    miss_penalty: int
+    unified_cache: bool
+
+
+class Board(TypedDict, total=False):
+    voltage: float
+    current_ma: float
+    systick_divider: int
+    flash: Flash
+    ram: Region
+    second_ram: Region
+
+
+class CoreSettings(TypedDict):
+    format: int
+    extends: NotRequired[str]
+    description: str
+    architecture: Architecture
+    fpu: bool
+    cflags: str
+    clock_mhz: float
+    il1: Cache | None
+    dl1: Cache | None
+    l2: Cache | None
+    itlb: Tlb | None
+    dtlb: Tlb | None
+    memory: Memory
+    predictor: Predictor
+    pipeline: Pipelines
+    board: Board | None

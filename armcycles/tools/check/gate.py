@@ -1,0 +1,144 @@
+"""Chooses the runs of a check, and then compares them with the baseline or records them in it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from armcycles.base.errors import UsageError
+from armcycles.model.kernel import kernel_names
+from armcycles.model.target import names_a_file
+from armcycles.running.options import RunOptions
+from armcycles.running.parallel import in_parallel
+from armcycles.tools.check.baseline import Recipe, Record, locked, read_baseline, write_baseline
+from armcycles.tools.check.judging import Comparison, all_missing, compare, counterpart, maybe_renamed
+from armcycles.tools.check.recording import Folder, Job, marked_only, measure, with_functions
+
+RECIPE_OPTIONS = ("core", "op", "simulator", "library", "cflags", "seed", "max_instructions")
+
+
+@dataclass(frozen=True)
+class Request:
+    baseline: Path
+    targets: Sequence[str]
+    """With none, the baseline's runs are repeated."""
+    options: RunOptions
+    given: Collection[str]
+    """Those of RECIPE_OPTIONS that the user gave, which replace the baseline's."""
+    is_update: bool
+    by_function: bool
+    jobs: int
+
+
+@dataclass(frozen=True)
+class Checked:
+    comparisons: list[Comparison]
+    unchecked: list[Recipe]
+    """The baseline's other runs."""
+
+
+@dataclass(frozen=True)
+class Updated:
+    recorded: list[Comparison]
+    """Each with nothing to compare with."""
+    runs_in_baseline: int
+
+
+class Gate:
+    """Making one reads the baseline and refuses a bad request. Nothing runs until `check` or `update`."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._folder = Folder(request.baseline)
+        self._records = self._read_records()
+        self._recipes = self._choose_recipes()
+
+    def update(self) -> Updated:
+        request = self._request
+        for recipe in self._recipes:
+            if reason := self._gone(recipe):
+                raise UsageError(f"{request.baseline}: {reason}; restore it, or delete its run from the baseline")
+
+        def record(job: Job) -> Record:
+            measured = marked_only(measure(job))
+            return with_functions(measured, job) if request.by_function else measured
+
+        fresh = in_parallel(record, list(map(self._job, self._recipes)), request.jobs, "runs")
+        # With no target, the runs that were read are replaced.
+        replaced = [] if request.targets else [old.recipe for old in self._records]
+        replaced = [recipe for recipe in replaced if all(recipe != new.recipe for new in fresh)]
+        with locked(request.baseline):
+            # Read again: another update may have ended meanwhile.
+            kept = [old for old in self._read_records() if old.recipe not in replaced]
+            for new in fresh:
+                place = next((index for index, old in enumerate(kept) if old.recipe == new.recipe), len(kept))
+                kept[place : place + 1] = [new]
+            write_baseline(request.baseline, kept)
+        return Updated([compare(None, new, Fraction(0), ()) for new in fresh], len(kept))
+
+    def check(self, tolerance: Fraction, allowed: Collection[str]) -> Checked:
+        """`tolerance` and `allowed` are as in `compare`."""
+        request, records = self._request, self._records
+        work: list[tuple[Job, Record | None]] = []
+        gone = []
+        for index, recipe in enumerate(self._recipes):
+            if not request.targets and (reason := self._gone(recipe)):
+                gone.append(all_missing(records[index], reason))
+            else:
+                job = self._job(recipe)
+                work.append((job, counterpart(job.recipe, records) if request.targets else records[index]))
+
+        def judge(item: tuple[Job, Record | None]) -> Comparison:
+            job, before = item
+            now = measure(job)
+            comparison = compare(before, now, tolerance, allowed)
+            has_functions = before and any(counts.functions for counts in before.operations.values())
+            if request.by_function and has_functions and any(change.moved for change in comparison.changes):
+                return compare(before, with_functions(now, job), tolerance, allowed)
+            return comparison
+
+        others = [each for each in records if request.targets and all(each is not before for _, before in work)]
+        targets = {job.recipe.target for job, _ in work}
+        absent = [(each, self._gone(each.recipe)) for each in others if each.recipe.target not in targets]
+        gone += [all_missing(each, reason) for each, reason in absent if reason]
+        former_names = dict.fromkeys(each.recipe.target for each, _ in absent)
+        comparisons = [
+            comparison if before else maybe_renamed(comparison, former_names)
+            for (_, before), comparison in zip(work, in_parallel(judge, work, request.jobs, "runs"), strict=True)
+        ]
+        unchecked = [each.recipe for each in others if all(each.recipe is not missing.recipe for missing in gone)]
+        return Checked(comparisons + gone, unchecked)
+
+    def _read_records(self) -> list[Record]:
+        request, path = self._request, self._request.baseline
+        is_new = request.is_update and request.targets and not (path.exists() and path.stat().st_size)
+        return [] if is_new else read_baseline(path)
+
+    def _choose_recipes(self) -> list[Recipe]:
+        """Targets run as `run` would run them. The baseline's runs keep their options, except those that are given."""
+        request, kernel_folders = self._request, self._request.options.kernel_folders
+        fields = self._folder.recipe_fields(request.options)
+        if request.targets:
+            targets = dict.fromkeys(self._folder.target(text, kernel_folders) for text in request.targets)
+            return [Recipe(target, **fields) for target in targets]
+        given = {name: fields[name] for name in request.given}
+        given |= {"build_folder": fields["build_folder"]} if "cflags" in request.given else {}
+        given |= {"kernel_folders": fields["kernel_folders"]} if kernel_folders else {}
+        if request.is_update and "op" in request.given:
+            raise UsageError("--op with --update needs a target: it would drop the baseline's other operations")
+        return [
+            replace(each.recipe, settings=each.recipe.settings | fields["settings"], **given) for each in self._records
+        ]
+
+    def _job(self, recipe: Recipe) -> Job:
+        return self._folder.job(recipe, self._request.options.engine)
+
+    def _gone(self, recipe: Recipe) -> str | None:
+        """What a run needs that no longer exists."""
+        paths = [name for name in (recipe.target, recipe.core) if names_a_file(name)]
+        for name in filter(None, [*paths, *recipe.kernel_folders, recipe.build_folder]):
+            if not self._folder.found(name).exists():
+                return f"{self._folder.found(name)} is missing"
+        if recipe.target not in (*paths, *kernel_names(map(self._folder.found, recipe.kernel_folders))):
+            return f"the kernel {recipe.target} is missing"
+        return None

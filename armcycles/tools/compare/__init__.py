@@ -1,0 +1,1 @@
+"""Which scheme to use, at a security level and on a core."""
