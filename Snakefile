@@ -1,4 +1,4 @@
-# Builds, simulates and analyses one study. See docs/studies.md.
+# Builds, simulates and analyses one study. See docs/guides/studies.md.
 #
 #   snakemake --cores all
 #   snakemake --cores all --config study=my.yaml simulators=simplescalar,gem5 library=miracl

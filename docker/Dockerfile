@@ -1,5 +1,5 @@
 # From the top of the checkout:  docker build -f docker/Dockerfile -t armcycles .
-# See docs/docker.md.
+# See docs/guides/docker.md.
 
 FROM docker.io/library/debian:12-slim AS python
 ARG DEBIAN_FRONTEND=noninteractive

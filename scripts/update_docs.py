@@ -3,40 +3,41 @@
 A table stands between `<!-- schema: FILE -->` and `<!-- end -->`.
 """
 
-import re
-from pathlib import Path
 from typing import Any
 
-from armcycles.base.files import write_atomically
 from armcycles.base.schema_keys import describe
+from scripts.manual import markdown
+from scripts.manual.pages import blocks, pages, rewrite, with_block
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
-
-_TABLE = re.compile(r"(<!-- schema: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
-_COLUMN_FIELDS = {"key": "Column", "unit": "Unit", "meaning": "Meaning"}
-_KEY_FIELDS = {"key": "Key", "values": "Values", "unit": "Unit", "default": "Default", "meaning": "Meaning"}
 # These have the keys of il1 or itlb, or a table of their own.
 _NOT_EXPANDED = ("dl1.", "l2.", "dtlb.", "pipeline.builtin.", "pipeline.simplescalar.", "pipeline.gem5.", "board.")
+# The page names these columns in one sentence.
+_MISS_CLASSES = ("_compulsory", "_capacity", "_conflict")
 
 
 def table(schema_name: str) -> str:
-    fields = _COLUMN_FIELDS if schema_name == "row.json" else _KEY_FIELDS
     entries = [entry for entry in describe(schema_name) if not entry["key"].startswith(_NOT_EXPANDED)]
-    lines = [list(fields.values()), ["---"] * len(fields)]
-    lines += [[_cell(entry, field) for field in fields] for entry in entries]
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+    if schema_name == "row.json":
+        entries = [entry for entry in entries if not entry["key"].endswith(_MISS_CLASSES)]
+        lines = [[_with_unit(f"`{entry['key']}`", entry), entry["meaning"]] for entry in entries]
+        return markdown.table(["Column", "Meaning"], lines, text_columns=2)
+    lines = [
+        [f"`{entry['key']}`", _with_unit(entry["values"], entry), str(entry["default"]), entry["meaning"]]
+        for entry in entries
+    ]
+    return markdown.table(["Key", "Values", "Default", "Meaning"], lines, text_columns=4)
 
 
-def _cell(entry: dict[str, Any], field: str) -> str:
-    return f"`{entry[field]}`" if field == "key" else str(entry[field]).replace("|", "\\|")
+def _with_unit(text: str, entry: dict[str, Any]) -> str:
+    return f"{text} ({entry['unit']})" if entry["unit"] not in ("", entry["key"]) else text
 
 
 def updated(page: str) -> str:
-    return _TABLE.sub(lambda match: match[1] + table(match[2]) + match[3], page)
+    for name, _ in blocks(page, "schema"):
+        page = with_block(page, "schema", name, table(name))
+    return page
 
 
 if __name__ == "__main__":
-    for path in sorted(DOCS.glob("*.md")):
-        if (text := updated(path.read_text())) != path.read_text():
-            write_atomically(path, text)
-            print(f"updated {path}")
+    for path in pages():
+        rewrite(path, updated)

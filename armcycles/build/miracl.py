@@ -39,7 +39,9 @@ def find_miracl(core: Core, folder: str | Path | None = None) -> Miracl:
     """The build for this core in `folder`, or else in the folder that ARMCYCLES_MIRACL names."""
     named = folder or os.environ.get(VARIABLE)
     if not named:
-        raise UsageError(f"library miracl needs {VARIABLE}: a folder with {', '.join(FILES)} (see docs/miracl.md)")
+        raise UsageError(
+            f"library miracl needs {VARIABLE}: a folder with {', '.join(FILES)} (see docs/guides/miracl.md)"
+        )
     top = user_path(named).resolve()
     if not top.is_dir():
         raise UsageError(f"{VARIABLE}: {top} is not a folder")

@@ -207,7 +207,9 @@ class _Build:
             self.linker.link(elf, self.name, objects, archives, arrays)
         except UndefinedSymbolError as error:
             if self.builtin_library:
-                error.args = (f"{error}\nThe built-in library has only part of MIRACL's API; see docs/miracl.md",)
+                error.args = (
+                    f"{error}\nThe built-in library has only part of MIRACL's API; see docs/guides/miracl.md",
+                )
             raise
 
 

@@ -75,7 +75,9 @@ def diagnose() -> Iterator[Diagnosis]:
 
 def _diagnosis(check: _Check) -> Diagnosis:
     if check.variable and not os.environ.get(check.variable, "").strip():
-        return Diagnosis(check.name, "absent", f"optional; to use it, set {check.variable} (docs/{check.name}.md)")
+        return Diagnosis(
+            check.name, "absent", f"optional; to use it, set {check.variable} (docs/guides/{check.name}.md)"
+        )
     try:
         return Diagnosis(check.name, "ok", check.examine())
     except ArmcyclesError as error:

@@ -1,4 +1,4 @@
-# Cortex-A15, on gem5 only, with the clock, L2 and memory of an Exynos 5250. docs/gem5.md says how far it is validated.
+# Cortex-A15, on gem5 only, with the clock, L2 and memory of an Exynos 5250. docs/guides/gem5.md says how far it is validated.
 #   [7cpu]  measured: 7-cpu.com/cpu/Cortex-A15.html
 #   [GCC]   gcc/config/arm/cortex-a15.md
 #   [ex5]   gem5's configs/common/cores/arm/ex5_big.py, a model of the Exynos 5422's Cortex-A15

@@ -1,4 +1,4 @@
-# Cortex-A53 in AArch32, on gem5 only, with the L2 and memory of a Raspberry Pi CM0. docs/gem5.md says how far it is validated.
+# Cortex-A53 in AArch32, on gem5 only, with the L2 and memory of a Raspberry Pi CM0. docs/guides/gem5.md says how far it is validated.
 #   [GCC]   gcc/config/arm/cortex-a53.md
 #   [LLVM]  llvm/lib/Target/AArch64/AArch64SchedA53.td
 #   [HPI]   gem5's configs/common/cores/arm/HPI.py, Arm's model of an in-order ARMv8-A core

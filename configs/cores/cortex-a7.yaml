@@ -1,4 +1,4 @@
-# Cortex-A7 in AArch32, on gem5 only, with the clock, L2 and memory of a Raspberry Pi 2. docs/gem5.md says how far it is validated.
+# Cortex-A7 in AArch32, on gem5 only, with the clock, L2 and memory of a Raspberry Pi 2. docs/guides/gem5.md says how far it is validated.
 #   [HB]   measured: hardwarebug.org/2014/05/15/cortex-a7-instruction-cycle-timings
 #   [GCC]  gcc/config/arm/cortex-a7.md
 #   [ex5]  gem5's configs/common/cores/arm/ex5_LITTLE.py, a model of the Exynos 5422's Cortex-A7

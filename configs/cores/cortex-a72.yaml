@@ -1,4 +1,4 @@
-# Cortex-A72 in AArch32, on gem5 only, with the clock, L2 and memory of a Raspberry Pi 4. docs/gem5.md says how far it is validated.
+# Cortex-A72 in AArch32, on gem5 only, with the clock, L2 and memory of a Raspberry Pi 4. docs/guides/gem5.md says how far it is validated.
 #   [SSS]   sandsoftwaresound.net/raspberry-pi-4-arm-cortex-a72-processor and /arm-cortex-a72-execution-and-load-store
 #   [DT]    Linux, arch/arm/boot/dts/broadcom/bcm2711.dtsi
 #   [Pi4]   measured with tinymembench: github.com/ThomasKaiser/sbc-bench, results/3EgS.txt

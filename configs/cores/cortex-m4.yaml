@@ -1,4 +1,4 @@
-# docs/cores.md gives each timing rule with its source.
+# docs/reference/timing.md gives each timing rule with its source.
 format: 1
 description: Cortex-M4 with single-precision floating point, at zero wait states
 architecture: armv7e-m

@@ -35,7 +35,7 @@ pipeline:
     accumulator_is_free: true
     wrong_path_fetch: true
   simplescalar: *queues  # the real sim-outorder adds its faults
-  gem5:  # tuned on microbenchmarks to the pipeline above: see docs/gem5.md
+  gem5:  # tuned on microbenchmarks to the pipeline above: see docs/guides/gem5.md
     model: minor
     decode_width: 1
     issue_width: 1  # of micro-operations, which sim-outorder decodes one at a time

@@ -6,7 +6,7 @@ title: Quirino, Ribeiro and Moreno (2013)
 citation: >-
   Quirino, Ribeiro and Moreno, International Journal of Computer Networks & Communications (IJCNC) 5(2), March 2013.
 
-# docs/strongarm.md gives the experiment behind each.
+# docs/evidence/papers.md gives the experiment behind each.
 causes:
   micro-operations: >-
     A core that fetches one instruction a cycle cannot have a CPI under 1. The paper's instructions are most likely

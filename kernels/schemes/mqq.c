@@ -1,6 +1,6 @@
 /* MQQ encryption. It is BROKEN, and is here to be measured only.
  *
- * A reconstruction of the variant of Quirino, Ribeiro and Moreno; docs/kernels.md defines it. All is over GF(2).
+ * A reconstruction of the variant of Quirino, Ribeiro and Moreno; docs/reference/kernels.md defines it. All is over GF(2).
  * Bit i of a vector is bit i % 8 of byte i / 8, and a matrix is stored by rows. */
 #include <string.h>
 

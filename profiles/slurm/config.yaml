@@ -1,5 +1,5 @@
 # Runs each build and simulation as a Slurm job:  armcycles study --profile slurm
-# It adds to profiles/default. The rules declare their own threads, memory and time. See docs/clusters.md.
+# It adds to profiles/default. The rules declare their own threads, memory and time. See docs/guides/clusters.md.
 executor: slurm
 
 # Jobs in the queue at once.

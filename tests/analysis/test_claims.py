@@ -183,7 +183,8 @@ def test_no_claim_of_a_shipped_paper_gets_a_verdict_from_an_empty_study(path):
 
 
 def test_the_manuals_example_file_gives_a_verdict_of_each_kind(tmp_path):
-    example = re.search(r"```yaml\n(.*?)```", (CHECKOUT / "docs" / "results.md").read_text(), re.DOTALL)[1]
+    manual = (CHECKOUT / "docs" / "reference" / "paper-files.md").read_text()
+    example = re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]
     (tmp_path / "mine.yaml").write_text(example)
     rows = [row(kernel, "decrypt", 3_500_000) for kernel in ("rsa-1024", "rsa-2048")]
     table = claims_table(context_of(rows), load_paper(tmp_path / "mine.yaml"))

@@ -1,4 +1,4 @@
-"""A user's C file or folder of kernels, as docs/own-code.md describes them."""
+"""A user's C file or folder of kernels, as docs/guides/own-code.md describes them."""
 
 import csv
 import json
@@ -35,7 +35,7 @@ def test_the_example_gives_a_row_for_each_mark_and_prints_the_crc_of_its_data(cl
 
 
 def test_the_manual_s_program_measures_its_loop_and_no_more(tmp_path):
-    manual = (EXAMPLES.parent / "docs" / "own-code.md").read_text()
+    manual = (EXAMPLES.parent / "docs" / "guides" / "own-code.md").read_text()
     (tmp_path / "my.c").write_text(manual.split("```c\n")[1].split("```")[0])
     assert armcycles.run(tmp_path / "my.c", op="sum").loads.item() == pytest.approx(256, abs=8)
 

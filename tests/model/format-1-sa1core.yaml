@@ -36,7 +36,7 @@ pipeline:
     stray_accesses: true
     static_prediction_has_no_target: true
   simplescalar: *queues
-  gem5:  # tuned on microbenchmarks to the pipeline above: see docs/gem5.md
+  gem5:  # tuned on microbenchmarks to the pipeline above: see docs/guides/gem5.md
     model: minor
     decode_width: 1
     issue_width: 1  # of micro-operations, which sim-outorder decodes one at a time

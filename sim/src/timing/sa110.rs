@@ -1,4 +1,4 @@
-//! The StrongARM SA-110's five stages, from its manuals. docs/cores.md gives each rule with its source.
+//! The StrongARM SA-110's five stages, from its manuals. docs/reference/timing.md gives each rule with its source.
 
 use super::shape::Shape;
 use super::{Cause, Delay, Hardware, Pipeline, Question, Step};

@@ -1,4 +1,4 @@
-"""One test for each timing rule in docs/cores.md."""
+"""One test for each timing rule in docs/reference/timing.md."""
 
 import json
 

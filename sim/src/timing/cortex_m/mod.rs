@@ -1,4 +1,4 @@
-//! The Cortex-M pipelines, and the flash that feeds them. docs/cores.md gives each rule with its source.
+//! The Cortex-M pipelines, and the flash that feeds them. docs/reference/timing.md gives each rule with its source.
 
 pub mod bus;
 mod cost;

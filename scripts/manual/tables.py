@@ -1,0 +1,31 @@
+"""Every measured table, by the name that stands in its marker."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from scripts.manual import costs, papers, silicon, simulators, speed
+from scripts.manual.product import Studies
+
+CHEAP = ("silicon-kinds", "silicon-sources", "tuned", "faults")
+"""These take seconds and need no other program, so the tests take them afresh."""
+
+
+def tables(studies: Studies, benchmark: Sequence[str] = ()) -> dict[str, Callable[[], str]]:
+    return {
+        "silicon-kinds": silicon.by_kind,
+        "silicon-sources": silicon.by_source,
+        "sim-outorder": simulators.sim_outorder,
+        "faults": simulators.faults,
+        "cross-check": partial(simulators.cross_check, studies),
+        "cores": partial(costs.cores, studies),
+        "tuned": costs.tuned,
+        "miracl": costs.miracl,
+        "key-generation": partial(costs.key_generation, studies),
+        **{
+            study: partial(papers.claims, study, studies)
+            for study in ("strongarm", "saho-ezin", "drazic", "mezrag-chikouche", "alkudhayr")
+        },
+        "small-il1": papers.small_il1,
+        "negation": papers.negation,
+        "speed": partial(speed.speed, benchmark),
+    }
