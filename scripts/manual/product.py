@@ -42,6 +42,6 @@ class Studies:
     results: Path
     jobs: int
 
-    def read(self, study: str, file: str) -> list[dict[str, str]]:
-        command("study", study, "--output", self.results / study, "--jobs", str(self.jobs))
+    def read(self, study: str, file: str, *options: str) -> list[dict[str, str]]:
+        command("study", study, "--output", self.results / study, "--jobs", str(self.jobs), *options)
         return read_csv(self.results / study / file)

@@ -26,7 +26,7 @@ _SHORT = 100_000
 
 def cross_check(studies: Studies) -> str:
     runs: dict[tuple[str, str], dict[str, dict[str, str]]] = {}
-    for row in studies.read("cross-check", "rows.csv"):
+    for row in studies.read("cross-check", "rows.csv", "--kernel", "rsa-1024,mqq-160"):
         if row["operation"] not in ("setup", "program"):
             runs.setdefault((row["kernel"], row["operation"]), {})[row["simulator"]] = row
     lines = []
