@@ -12,7 +12,7 @@ RUN apt-get update \
 
 FROM python AS compiler
 ARG DEBIAN_FRONTEND=noninteractive
-# The counts in the manual and in tests/baseline.yaml are those of these versions. Debian's own revision may move.
+# The counts in the manual are those of these versions. Debian's own revision may move.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         'gcc-arm-none-eabi=15:12.2.rel1-*' 'binutils-arm-none-eabi=2.40-*' 'libnewlib-arm-none-eabi=3.3.0-*' \

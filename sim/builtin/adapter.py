@@ -35,7 +35,7 @@ _ERRORS = {"input": UsageError, "instruction-limit": InstructionLimitError, "doe
 def simulate(elf: Path, core: Core, options: Options) -> Simulation:
     answer = ask_engine(engine_request(elf, core, options))
     if answer["engine"] != options.engine:
-        listener().note("armcycles: there is no translator for this host or core, so the interpreter ran")
+        listener().note("armcycles: the JIT cannot reserve its address space (see ulimit -v), so the interpreter ran")
     return simulation_of(answer)
 
 

@@ -2,8 +2,11 @@
 
 use serde::Deserialize;
 
-use crate::isa::{Architecture, InstructionSet};
+use crate::isa::features::Architecture;
+use crate::isa::InstructionSet;
 
+/// A way's number fits 16 bits.
+const MOST_WAYS: u32 = 1 << u16::BITS;
 const MOST_LINES: u32 = 1 << 22;
 const LONGEST_LATENCY: u32 = 1_000_000;
 const MOST_WAIT_STATES: u32 = 30;
@@ -166,7 +169,7 @@ pub fn require_range(key: &str, value: impl Into<u64>, lowest: u32, highest: u32
 }
 
 fn check_geometry(name: &str, lines: u32, ways: u32, line: u32, latency: u32) -> Result<(), String> {
-    require_range(&format!("{name}.ways"), ways, 1, crate::timing::tags::MOST_WAYS)?;
+    require_range(&format!("{name}.ways"), ways, 1, MOST_WAYS)?;
     require(line >= 8 && line.is_power_of_two(), name, "a line or page must be a power of two, at least 8 bytes")?;
     require_range(&format!("{name}: the number of lines"), lines, 1, MOST_LINES)?;
     require(
@@ -179,7 +182,15 @@ fn check_geometry(name: &str, lines: u32, ways: u32, line: u32, latency: u32) ->
 
 impl Core {
     pub fn instruction_set(&self) -> InstructionSet {
-        InstructionSet { architecture: self.architecture, fpu: self.fpu }
+        InstructionSet::new(self.architecture, self.fpu)
+    }
+
+    /// Whether its memory is timed as a microcontroller's flash and RAM, and not as caches before a main memory.
+    pub fn runs_from_flash(&self) -> bool {
+        match self.pipeline.builtin {
+            PipelineConfig::CortexM0(_) | PipelineConfig::CortexM3 | PipelineConfig::CortexM4 => true,
+            PipelineConfig::Queue(_) | PipelineConfig::Sa110 { .. } => false,
+        }
     }
 
     pub fn flash(&self) -> FlashConfig {
@@ -217,7 +228,7 @@ impl Core {
             }
         }
         self.check_pipeline()?;
-        if self.architecture.is_microcontroller() {
+        if self.runs_from_flash() {
             self.check_microcontroller()
         } else {
             require(self.flash().wait_states == 0, "board.flash.wait_states", "only a Cortex-M core models them")

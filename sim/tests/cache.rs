@@ -1,8 +1,8 @@
 //! Each replacement policy against a plain list of the lines in each set.
 
 use armcycles_engine::config::{CacheConfig, Replacement};
-use armcycles_engine::timing::cache::{Backing, Cache, CacheCounts};
-use armcycles_engine::timing::random::Random;
+use armcycles_engine::timing::memory::cache::{Backing, Cache, CacheCounts};
+use armcycles_engine::timing::memory::random::Random;
 
 const LINE: u32 = 16;
 const LATENCY: u64 = 50;

@@ -2,24 +2,22 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from armcycles.tools.check.baseline import read_baseline
 from tests.support.paths import CHECKOUT
 
 DOCKERFILE = (CHECKOUT / "docker" / "Dockerfile").read_text()
 
 
-def test_the_image_pins_the_compiler_of_our_baseline():
+def test_the_image_pins_the_compiler_of_the_manual():
     # Arm's release 12.2.rel1 calls itself 12.2.1.
     release = re.search(r"gcc-arm-none-eabi=\d+:(\d+\.\d+)\.rel", DOCKERFILE)[1]
-    newlib = re.search(r"libnewlib-arm-none-eabi=([\d.]+)", DOCKERFILE)[1]
-    compilers = {record.compiler for record in read_baseline(CHECKOUT / "tests" / "baseline.yaml")}
-    assert compilers == {f"arm-none-eabi-gcc {release}.1 with newlib {newlib}"}
+    assert f"arm-none-eabi-gcc {release}.1" in (CHECKOUT / "README.md").read_text().replace("\n", " ")
 
 
 def test_the_image_does_not_run_as_root():
@@ -40,27 +38,23 @@ def test_the_slurm_profile_says_what_is_missing(cli, monkeypatch):
     assert not Path("results").exists()
 
 
-OTHER_COMPILER = (r"gcc [\d.]+", "gcc 4.9.3")
-FEWER_CYCLES = (r"cycles: \d+", "cycles: 5")
-OTHER_MODEL = (r"model \d+", "model 0")
-
-
 @pytest.mark.parametrize(
-    ("edits", "status", "warns"),
+    ("pattern", "replacement", "status"),
     [
-        ([], 0, False),
-        ([FEWER_CYCLES], 3, False),
-        ([OTHER_COMPILER, FEWER_CYCLES], 0, True),
-        ([OTHER_COMPILER, OTHER_MODEL], 4, False),
+        ("$^", "", 0),
+        (r"(sign: \{cycles: )(\d+)", lambda found: f"{found[1]}{int(found[2]) + 1}", 1),
+        (r"(sign: \{cycles: )(\d+)", lambda found: f"{found[1]}{int(found[2]) - 1}", 1),
+        (r" *verify: .*\n", "", 1),
+        (r"model \d+", "model 0", 1),
     ],
+    ids=["same", "a cycle better", "a cycle worse", "new operation", "other model"],
 )
-def test_our_gate_excuses_another_compiler_aloud_and_nothing_else(cli, edits, status, warns):
-    Path("empty.c").write_text("int main(void) { return 0; }\n")
-    baseline = Path("baseline.yaml")
-    cli.expect("check", "empty.c", "--baseline", baseline, "--update")
-    for pattern, replacement in edits:
-        baseline.write_text(re.sub(pattern, replacement, baseline.read_text()))
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    command = [CHECKOUT / "scripts" / "check-baseline", baseline]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert (result.returncode, "NOT CHECKED" in result.stderr) == (status, warns)
+def test_our_gate_is_exact_and_needs_no_compiler(cli, tmp_path, pattern, replacement, status):
+    elf, baseline = CHECKOUT / "tests" / "pinned" / "ecdsa-p256-armv4.elf", tmp_path / "baseline.yaml"
+    cli.expect("check", elf, "--baseline", baseline, "--no-functions", "--update")
+    baseline.write_text(re.sub(pattern, replacement, baseline.read_text()))
+    (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
+    no_compiler = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{tmp_path}"}
+    command = [shutil.which("bash"), CHECKOUT / "scripts" / "check-baseline", baseline]
+    result = subprocess.run(command, env=no_compiler, capture_output=True, text=True)
+    assert (result.returncode, "Cycles: " in result.stdout) == (status, True), result.stderr

@@ -2,13 +2,13 @@
 
 import json
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from armcycles.base.paths import ENGINE
 from armcycles.model.core import load_core
+from tests.support.programs import assemble
 
 DATA = 0xFF000
-EXIT = "mov r0, #0; mov r7, #1; swi 0"
 
 
 @dataclass
@@ -16,6 +16,8 @@ class Reply:
     status: int
     answer: dict
     printed: bytes
+    jit: dict = field(compare=False)
+    """What only the JIT tells of its own work."""
 
     @property
     def whole(self):
@@ -23,20 +25,17 @@ class Reply:
         return self.answer["operations"][-1]
 
 
-def assemble(text, folder):
-    """The ELF of an ARM assembly text, whose data begins at `DATA`."""
-    source, elf = folder / "program.s", folder / "program.elf"
-    source.write_text(f".syntax unified\n.arm\n.global _start\n.text\n{text}\n.data\n.word 0\n")
-    flags = ["-march=armv4t", "-nostdlib", "-Wa,-W", f"-Wl,-Ttext=0x8000,-Tdata={DATA:#x}"]
-    subprocess.run(["arm-none-eabi-gcc", *flags, source, "-o", elf], check=True)
-    return elf
+def assemble_arm(text, folder):
+    """The ELF of an ARMv4T assembly text, whose data begins at `DATA`."""
+    return assemble("sa110", f".arch armv4t\n{text}\n.data\n.word 0", folder, flags=[f"-Wl,-Tdata={DATA:#x}"])
 
 
 def ask(elf, engine="jit", core="sa1core", settings=None, cwd=None, **request):
     request |= {"elf": str(elf), "core": load_core(core, settings).values, "engine": engine}
     done = subprocess.run([ENGINE], input=json.dumps(request).encode(), capture_output=True, cwd=cwd, timeout=120)
     assert done.returncode in (0, 1, 2), f"the engine died with {done.returncode}: {done.stderr[-300:]}"
-    return Reply(done.returncode, json.loads(done.stdout), done.stderr)
+    answer = json.loads(done.stdout)
+    return Reply(done.returncode, answer, done.stderr, answer.pop("jit", {}))
 
 
 def ask_both(elf, **keywords):
@@ -46,12 +45,3 @@ def ask_both(elf, **keywords):
     jit.answer.pop("engine", None)
     assert jit == interpreter
     return jit
-
-
-def far_apart(ours, theirs):
-    """The counters that differ by more than 1%, and by more than 20 events."""
-    return {
-        name: (ours[name], count)
-        for name, count in theirs.items()
-        if abs(ours[name] - count) > (count / 100 if name == "cycles" else max(count / 100, 20))
-    }

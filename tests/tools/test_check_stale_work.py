@@ -37,7 +37,7 @@ def shadowing_header(count):
 
 INPUTS = {
     "archive by file name": (EXTERNAL, "-L. -l:libmine.a", archive),
-    "archive with spaced flags": (EXTERNAL, "-L . -l mine", archive),
+    "archive by library name": (EXTERNAL, "-L. -lmine", archive),
     "member of a thin archive": (EXTERNAL, "-L. -lmine", lambda count: archive(count, "rcsT")),
     "incbin": (assembly('.incbin \\"n.bin\\"'), "", lambda n: Path("n.bin").write_bytes(n.to_bytes(4, "little"))),
     "assembler include": (assembly('.include \\"n.s\\"'), "", lambda n: write("n.s", f".word {n}\n")),

@@ -1,11 +1,12 @@
 //! The decoder for ARMv4's 32-bit instructions in user mode.
 
+use super::features::Feature;
 use super::instruction::{
     Accumulate, Addressing, AluOp, Condition, Instruction, Location, LongMultiply, Operand, Operation, RegisterList,
     Shift, Width, PC,
 };
 use super::pattern::{Fields, Pattern};
-use super::Architecture;
+use super::InstructionSet;
 
 /// Gives `None` for an unpredictable form.
 type Decoder = fn(Fields, u32) -> Option<Operation>;
@@ -29,15 +30,15 @@ const TABLE: &[(Pattern, Decoder)] = &[
     (Pattern::new("cccc 1111 iiii iiii iiii iiii iiii iiii"), system_call),
 ];
 
-pub fn decode(architecture: Architecture, at: Location, encoding: u32) -> Instruction {
+pub fn decode(set: InstructionSet, at: Location, encoding: u32) -> Instruction {
     let condition = Condition::from_bits(encoding >> 28);
     let operation = TABLE
         .iter()
         .find(|(pattern, _)| condition.is_some() && pattern.matches(encoding))
         .and_then(|(_, decoder)| decoder(Fields(encoding), at.address))
-        .filter(|operation| architecture != Architecture::V4 || !matches!(operation, Operation::BranchExchange { .. }))
+        .filter(|operation| set.has(Feature::Thumb) || !matches!(operation, Operation::BranchExchange { .. }))
         .unwrap_or(Operation::Undefined);
-    Instruction { at, size: 4, encoding, condition: condition.unwrap_or(Condition::Always), operation }
+    Instruction::new(at, 4, encoding, condition.unwrap_or(Condition::Always), operation)
 }
 
 fn undefined(_: Fields, _: u32) -> Option<Operation> {

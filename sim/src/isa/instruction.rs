@@ -1,8 +1,12 @@
 //! The decoded form of an instruction, shared by ARM and Thumb.
 
+use std::ops::Range;
+
+use super::class::Class;
 use super::dsp::Dsp;
 use super::float::{Float, FloatReg};
 use super::system::System;
+use super::usage::Usage;
 
 pub type Reg = u8;
 pub const SP: Reg = 13;
@@ -57,6 +61,10 @@ impl Condition {
     pub fn from_bits(bits: u32) -> Option<Self> {
         use Condition::*;
         [Eq, Ne, Cs, Cc, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le, Always].get(bits as usize).copied()
+    }
+
+    pub fn opposite(self) -> Self {
+        Self::from_bits(self as u32 ^ 1).expect("only Always has none")
     }
 }
 
@@ -412,11 +420,21 @@ pub struct Instruction {
     pub encoding: u32,
     pub condition: Condition,
     pub operation: Operation,
+    pub usage: Usage,
+    pub class: Class,
 }
 
 impl Instruction {
+    pub fn new(at: Location, size: u8, encoding: u32, condition: Condition, operation: Operation) -> Self {
+        Self { at, size, encoding, condition, operation, usage: operation.usage(), class: operation.class() }
+    }
+
     pub fn nop(at: Location) -> Self {
-        Self { at, size: 4, encoding: 0, condition: Condition::Always, operation: Operation::Nop }
+        Self::new(at, 4, 0, Condition::Always, Operation::Nop)
+    }
+
+    pub fn addresses(&self) -> Range<u32> {
+        self.at.address..self.at.address.saturating_add(self.size.into())
     }
 
     /// What the instruction sees when it reads the PC.
@@ -443,6 +461,26 @@ impl Instruction {
             }
             _ => None,
         }
+    }
+
+    /// How a load or store with an offset finds its address.
+    pub fn addressing(&self) -> Option<Addressing> {
+        match self.operation {
+            Operation::Transfer { addressing, .. }
+            | Operation::TransferPair { addressing, .. }
+            | Operation::FloatTransfer { addressing, .. } => Some(addressing),
+            _ => None,
+        }
+    }
+
+    pub fn register_list(&self) -> Option<RegisterList> {
+        let Operation::TransferMultiple { list, .. } = self.operation else { return None };
+        Some(list)
+    }
+
+    /// A Thumb branch to itself, which only an interrupt gets the program past.
+    pub fn is_idle_loop(&self) -> bool {
+        self.at.thumb && !self.is_conditional() && self.direct_target() == Some(self.at)
     }
 
     pub fn is_conditional(&self) -> bool {

@@ -1,7 +1,9 @@
 //! What an instruction reads and writes, for pipelines and for the translator's analysis.
+#![deny(clippy::wildcard_enum_match_arm)]
 
 use super::dsp::{Dsp, DspOp};
-use super::instruction::{Accumulate, Condition, Instruction, Operand, Operation, Reg, Shift, LR, PC};
+use super::float::{Arithmetic, Float, FloatOp, FloatReg};
+use super::instruction::{Accumulate, Addressing, Condition, Operand, Operation, Reg, Shift, LR, PC};
 use super::system::{Special, System};
 
 /// A set of the condition flags.
@@ -17,6 +19,15 @@ pub const ALL_FLAGS: Flags = N | Z | C | V;
 pub struct Usage {
     pub reads: u16,
     pub writes: u16,
+    /// Of those that it reads, the ones that make an address.
+    pub address: u16,
+    /// Of those that it writes, the base that is written back.
+    pub moved_base: u16,
+    /// The floating-point registers that it needs to begin.
+    pub floats_read: u32,
+    /// Those that it needs later: an addend, and further words to move.
+    pub floats_read_later: u32,
+    pub floats_written: u32,
     /// Without those of the condition. A flag that is written only for some operands counts as read, too.
     pub flags_read: Flags,
     pub flags_written: Flags,
@@ -35,6 +46,19 @@ impl Usage {
 
     fn registers(reads: u16, writes: u16) -> Self {
         Self { reads, writes, ..Self::default() }
+    }
+
+    fn at(address: u16, moved_base: u16) -> Self {
+        Self { address, moved_base, ..Self::registers(address, moved_base) }
+    }
+
+    fn moving_floats(self, written: bool, first: FloatReg, count: u8) -> Self {
+        let all = (((1u64 << count) - 1) << first) as u32;
+        if written {
+            Self { floats_written: all, ..self }
+        } else {
+            Self { floats_read: 1 << first, floats_read_later: all & !(1 << first), ..self }
+        }
     }
 
     fn moving(self, load: bool, registers: u16, count: u8) -> Self {
@@ -65,7 +89,7 @@ impl Condition {
 }
 
 impl Operand {
-    pub fn usage(self) -> Usage {
+    fn usage(self) -> Usage {
         match self {
             Self::Immediate { .. } => Usage::default(),
             Self::Shifted { rm, shift, .. } => {
@@ -80,9 +104,9 @@ impl Operand {
     }
 }
 
-impl Instruction {
-    pub fn usage(&self) -> Usage {
-        match self.operation {
+impl Operation {
+    pub(super) fn usage(self) -> Usage {
+        match self {
             Operation::Alu { op, set_flags, rd, rn, operand } => {
                 let mut usage = operand.usage();
                 usage.reads |= bit_if(op.reads_rn(), rn);
@@ -112,11 +136,11 @@ impl Instruction {
                 addressing.usage().moving(load, bit(rt) | bit(rt2), 2)
             }
             Operation::TransferMultiple { load, list } => {
-                let base = Usage::registers(bit(list.rn), bit_if(list.writeback, list.rn));
+                let base = Usage::at(bit(list.rn), bit_if(list.writeback, list.rn));
                 base.moving(load, list.registers, list.registers.count_ones() as u8)
             }
             Operation::Swap { rt, rm, rn, .. } => {
-                Usage::registers(bit(rn), 0).moving(true, bit(rt), 1).moving(false, bit(rm), 1)
+                Usage::at(bit(rn), 0).moving(true, bit(rt), 1).moving(false, bit(rm), 1)
             }
             Operation::Branch { link, .. } => Usage::registers(0, bit(PC) | bit_if(link, LR)),
             Operation::BranchExchange { rm, link } => Usage::registers(bit(rm), bit(PC) | bit_if(link, LR)),
@@ -130,23 +154,44 @@ impl Instruction {
             }
             Operation::InsertBits { rd, rn, .. } => Usage::registers(bit(rd) | rn.map_or(0, bit), bit(rd)),
             Operation::Divide { rd, rn, rm, .. } => Usage::registers(bit(rn) | bit(rm), bit(rd)),
-            Operation::TableBranch { rn, rm, .. } => Usage::registers(bit(rn) | bit(rm), 0).moving(true, bit(PC), 1),
+            Operation::TableBranch { rn, rm, .. } => Usage::at(bit(rn) | bit(rm), 0).moving(true, bit(PC), 1),
             Operation::Dsp(Dsp { op, rd, rn, rm, ra }) => {
                 let addend = ra.map_or(0, bit);
                 let pair = if matches!(op, DspOp::AccumulateLong(_)) { bit(rd) | addend } else { 0 };
                 Usage::registers(bit(rn) | bit(rm) | addend | pair, bit(rd) | pair)
             }
-            Operation::FloatMove { to_core, rt, rt2, .. } => {
-                Usage::default().moving(to_core, bit(rt) | rt2.map_or(0, bit), 0)
+            Operation::FloatMove { to_core, first, rt, rt2 } => Usage::default()
+                .moving(to_core, bit(rt) | rt2.map_or(0, bit), 0)
+                .moving_floats(!to_core, first, 1 + u8::from(rt2.is_some())),
+            Operation::FloatTransfer { load, first, count, addressing, .. } => {
+                addressing.usage().moving(load, 0, count).moving_floats(load, first, count)
             }
-            Operation::FloatTransfer { load, count, addressing, .. } => addressing.usage().moving(load, 0, count),
+            Operation::Float(float) => float.usage(),
             Operation::System(system) => system.usage(),
-            Operation::Float(_)
-            | Operation::IfThen(_)
-            | Operation::SystemCall(_)
-            | Operation::Nop
-            | Operation::Undefined => Usage::default(),
+            Operation::IfThen(_) | Operation::SystemCall(_) | Operation::Nop | Operation::Undefined => Usage::default(),
         }
+    }
+}
+
+impl Float {
+    fn usage(self) -> Usage {
+        let [result, first, second] = [self.sd, self.sn, self.sm].map(|register| 1 << register);
+        let (floats_read, floats_read_later, floats_written) = match self.op {
+            FloatOp::Constant(_) => (0, 0, result),
+            FloatOp::Compare { with_zero, .. } => (if with_zero { result } else { result | second }, 0, 0),
+            FloatOp::Arithmetic(Arithmetic::Accumulate { .. }) | FloatOp::ToHalf { .. } => {
+                (first | second, result, result)
+            }
+            FloatOp::Arithmetic(_)
+            | FloatOp::Copy
+            | FloatOp::Absolute
+            | FloatOp::Negate
+            | FloatOp::SquareRoot
+            | FloatOp::FromHalf { .. }
+            | FloatOp::ToFixed { .. }
+            | FloatOp::FromFixed { .. } => (first | second, 0, result),
+        };
+        Usage { floats_read, floats_read_later, floats_written, ..Usage::default() }
     }
 }
 
@@ -158,18 +203,26 @@ impl System {
                 .setting(flags && matches!(special, Special::Status { flags: true, .. }), ALL_FLAGS),
             Self::ReadFloatStatus(rd) => Usage::registers(0, rd.map_or(0, bit)).setting(rd.is_none(), ALL_FLAGS),
             Self::WriteFloatStatus(rn) => Usage::registers(bit(rn), 0),
-            Self::LoadExclusive { rt, rn, .. } => Usage::registers(bit(rn), 0).moving(true, bit(rt), 1),
+            Self::LoadExclusive { rt, rn, .. } => Usage::at(bit(rn), 0).moving(true, bit(rt), 1),
             Self::StoreExclusive { status, rt, rn, .. } => {
-                Usage::registers(bit(rn), bit(status)).moving(false, bit(rt), 1)
+                Usage { writes: bit(status), ..Usage::at(bit(rn), 0) }.moving(false, bit(rt), 1)
             }
-            _ => Usage::default(),
+            Self::Mask { .. }
+            | Self::ClearExclusive
+            | Self::DataBarrier
+            | Self::InstructionBarrier
+            | Self::WaitForInterrupt
+            | Self::Breakpoint(_) => Usage::default(),
         }
     }
 }
 
-impl super::instruction::Addressing {
-    pub fn usage(self) -> Usage {
+impl Addressing {
+    fn usage(self) -> Usage {
         let offset = self.offset.usage();
-        Usage { reads: offset.reads | bit(self.rn), writes: bit_if(self.writeback, self.rn), ..offset }
+        Usage {
+            flags_read: offset.flags_read,
+            ..Usage::at(offset.reads | bit(self.rn), bit_if(self.writeback, self.rn))
+        }
     }
 }

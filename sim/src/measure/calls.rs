@@ -3,13 +3,26 @@
 //! A call runs from the entry to the return, or to a jump out of it such as longjmp's. It takes in recursion and tail
 //! calls, and stands still during an interrupt.
 
-use crate::fault::Fault;
+use serde::Deserialize;
+
 use crate::isa::cpu::Cpu;
 use crate::isa::instruction::{Instruction, LR};
+use crate::machine::fault::Fault;
+use crate::machine::program::Program;
 use crate::measure::footprint::Footprint;
 use crate::measure::stack::Stack;
-use crate::program::Program;
-use crate::request::Function;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Function {
+    pub name: String,
+    /// Its first instruction, and those of its clones.
+    pub entries: Vec<u32>,
+    /// It may be no function, but a place in one: only a call shows that it is.
+    pub is_label: bool,
+    /// Where it was inlined, as starts and ends.
+    pub inlined: Vec<[u32; 2]>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Call {

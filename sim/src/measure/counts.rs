@@ -1,7 +1,7 @@
 //! The counters that add up over time.
 
-use crate::timing::cache::Cache;
-use crate::timing::hierarchy::Hierarchy;
+use crate::timing::memory::cache::Cache;
+use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::{Question, Step};
 
 /// What follows from the instructions and the pipeline's questions, whatever the caches hold.
@@ -21,7 +21,7 @@ pub struct Tally {
 impl Tally {
     #[inline]
     pub fn count_step(&mut self, step: Step) {
-        let (usage, passed) = (step.instruction.usage(), u64::from(step.passed));
+        let (usage, passed) = (step.instruction.usage, u64::from(step.passed));
         self.instructions += 1;
         self.branches += u64::from(usage.branches());
         self.direct_branches += u64::from(step.instruction.direct_target().is_some());

@@ -43,7 +43,7 @@ impl Event {
 }
 
 fn flow_of(instruction: &Instruction) -> Flow {
-    let (usage, next) = (instruction.usage(), instruction.next().address);
+    let (usage, next) = (instruction.usage, instruction.next().address);
     match instruction.operation {
         Operation::Branch { link: true, .. } | Operation::BranchExchange { link: true, .. } => Flow::Call { next },
         _ if usage.branches() && usage.reads & usage.writes & bit(SP) != 0 => Flow::Pop,

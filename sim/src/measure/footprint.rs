@@ -1,7 +1,7 @@
 //! The distinct pages and instructions that were used since the last cut.
 
 use crate::isa::instruction::Instruction;
-use crate::memory::PAGE;
+use crate::machine::memory::PAGE;
 
 pub struct Footprint {
     /// Numbers the stretches between cuts, from 1.

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::operations::WHOLE_RUN;
-use crate::fault::Fault;
-use crate::memory::Memory;
+use crate::machine::fault::Fault;
+use crate::machine::memory::Memory;
 
 pub const SYMBOL: &str = "armcycles_mark";
 const LONGEST_NAME: usize = 1024;

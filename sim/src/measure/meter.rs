@@ -4,10 +4,11 @@ use super::counts::{read_counts, Counts, Tally};
 use super::event::Event;
 use super::footprint::Footprint;
 use super::profile::Profile;
-use crate::fault::Fault;
-use crate::memory::Memory;
-use crate::timing::access::Access;
-use crate::timing::hierarchy::Hierarchy;
+use crate::isa::instruction::Instruction;
+use crate::machine::memory::Memory;
+use crate::timing::memory::access::Access;
+use crate::timing::memory::hierarchy::Hierarchy;
+use crate::timing::probe::Probe;
 use crate::timing::{Age, Answer, Cause, Hardware, Pipeline, Question, Step};
 
 /// The latest data accesses, in program order.
@@ -37,7 +38,7 @@ impl AccessLog {
     }
 
     /// Makes one span of the latest accesses.
-    fn join(&mut self, words: u8) {
+    pub fn join(&mut self, words: u8) {
         self.length -= usize::from(words);
         let first = self.entries[self.length];
         self.push(Access::span(!first.is_store(), first.address(), words));
@@ -60,19 +61,15 @@ pub struct Instruments {
 }
 
 impl Instruments {
-    /// Checks that the program may use an address, and counts its page.
+    /// Counts the pages of an access that was made. A stray one may have gone anywhere.
     #[inline(always)]
-    pub fn admit(&mut self, memory: &Memory, access: Access) -> Result<(), Fault> {
-        match memory.check(access.address(), access.is_store()) {
-            Ok(()) => self.footprint.note_page(access.address()),
-            Err(_) if access.is_stray() => {}
-            Err(fault) => return Err(fault),
+    pub fn note_pages(&mut self, memory: &Memory, access: Access) {
+        if !access.is_stray() || memory.check(access.address(), access.is_store()).is_ok() {
+            self.footprint.note_page(access.address());
         }
-        for address in (1..access.span_words()).map(|word| access.address().wrapping_add(4 * word)) {
-            memory.check(address, access.is_store())?;
-            self.footprint.note_page(address);
+        if let Some(further_words) = access.span_words().checked_sub(1) {
+            self.footprint.note_page(access.address().wrapping_add(4 * further_words));
         }
-        Ok(())
     }
 }
 
@@ -104,20 +101,24 @@ pub struct Meter<P: Pipeline> {
     pub pipeline: P,
     pub state: P::State,
     pub instruments: Instruments,
+    /// Whether a pipeline's wish for one span in place of several words is granted. No count depends on it.
+    pub joins_words: bool,
 }
 
 impl<P: Pipeline> Meter<P> {
     pub fn new(pipeline: P, hierarchy: Hierarchy, profile: Option<Profile>) -> Self {
         let (tally, footprint) = Default::default();
         let instruments = Instruments { hierarchy, tally, log: AccessLog::new(), footprint, profile };
-        Self { pipeline, state: P::State::default(), instruments }
+        Self { pipeline, state: P::State::default(), instruments, joins_words: true }
+    }
+
+    pub fn probe(&self, instruction: &Instruction) -> Probe {
+        let probe = self.pipeline.probe(instruction);
+        Probe { joins_words: probe.joins_words && self.joins_words, ..probe }
     }
 
     /// Times an instruction whose accesses are the last in the log.
     pub fn retire(&mut self, step: Step) {
-        if step.spans && step.passed {
-            self.instruments.log.join(step.instruction.usage().accesses());
-        }
         self.instruments.tally.count_step(step);
         if let Some(profile) = &mut self.instruments.profile {
             profile.note(Event::of_step(step));

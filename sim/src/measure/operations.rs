@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::counts::Counts;
 use super::footprint::Footprint;
-use crate::fault::Fault;
+use crate::machine::fault::Fault;
 
 pub const WHOLE_RUN: &str = "program";
 const MOST_OPERATIONS: usize = 1000;

@@ -2,12 +2,22 @@
 
 use std::ops::Range;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::call_tree::CallTree;
 use super::event::{Event, Flow};
 use super::ledger::{Ledger, Place};
-use crate::request::Layout;
+
+/// How a profile divides the code. Both lists are in order.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Layout {
+    /// Where functions begin.
+    pub starts: Vec<u32>,
+    /// Where anything that has a name begins or ends.
+    pub cuts: Vec<u32>,
+}
 
 /// Each cycle is in both ledgers. One for every instruction on every path would be the size of their product.
 pub struct Profile {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::fault::Fault;
 use crate::isa::cpu::Cpu;
-use crate::process::Process;
+use crate::isa::trap::Abort;
+use crate::machine::fault::Fault;
+use crate::machine::Machine;
 
 /// A move of the stack pointer down by more than this goes to another stack.
 const LARGEST_FRAME: u32 = 16 << 20;
@@ -19,15 +20,15 @@ pub struct Stack {
 }
 
 /// A stack that lies in a variable has that one. Any other reaches down to the next, or to the end of the memory.
-fn room_below(top: u32, process: &Process) -> Range<u32> {
-    let below = process.program.variables.iter().filter(|variable| variable.start < top);
+fn room_below(top: u32, machine: &Machine) -> Range<u32> {
+    let below = machine.program.variables.iter().filter(|variable| variable.start < top);
     let limits = below.map(|variable| if variable.end < top { variable.end } else { variable.start });
-    limits.fold(process.memory.start_of_writable(top), u32::max)..top
+    limits.fold(machine.memory.start_of_writable(top), u32::max)..top
 }
 
 impl Stack {
-    pub fn new(process: &Process) -> Self {
-        Self { room: room_below(process.cpu.stack_pointer(), process), is_lost: false }
+    pub fn new(machine: &Machine) -> Self {
+        Self { room: room_below(machine.cpu.stack_pointer(), machine), is_lost: false }
     }
 
     pub fn holds(&self, pointer: u32) -> bool {
@@ -35,14 +36,14 @@ impl Stack {
     }
 
     /// Must follow each jump of the stack pointer. `by_selection` says that the core took up its other one.
-    pub fn follow_jump(&mut self, from: u32, by_selection: bool, process: &mut Process) {
-        let to = process.cpu.stack_pointer();
+    pub fn follow_jump(&mut self, from: u32, by_selection: bool, machine: &mut Machine) {
+        let to = machine.cpu.stack_pointer();
         if !by_selection && self.holds(to) && from.saturating_sub(to) <= LARGEST_FRAME {
-            return process.cpu.adjust_stack(to);
+            return machine.cpu.adjust_stack(to);
         }
         self.is_lost |= from != self.room.end;
-        self.room = room_below(to, process);
-        process.cpu.stack_low = to;
+        self.room = room_below(to, machine);
+        machine.cpu.stack_low = to;
     }
 
     /// The moves of the stack pointer that need no look, from where it is now.
@@ -55,27 +56,29 @@ impl Stack {
         (!self.is_lost).then(|| self.room.end - cpu.stack_low)
     }
 
-    fn bytes_of_room(&self, process: &Process) -> u32 {
-        (self.room.len() as u32).saturating_sub(process.heap_bytes_below_stack())
+    fn bytes_of_room(&self, machine: &Machine) -> u32 {
+        (self.room.len() as u32).saturating_sub(machine.heap.bytes_below_stack(&machine.memory))
     }
 
-    pub fn check(&self, process: &Process) -> Result<(), Fault> {
-        match self.depth(&process.cpu) {
-            Some(depth) if depth > self.bytes_of_room(process) => {
-                Err(Fault::StackOverflow(self.bytes_of_room(process)))
+    pub fn check(&self, machine: &Machine) -> Result<(), Fault> {
+        match self.depth(&machine.cpu) {
+            Some(depth) if depth > self.bytes_of_room(machine) => {
+                Err(Fault::StackOverflow(self.bytes_of_room(machine)))
             }
             _ => Ok(()),
         }
     }
 
     /// An overflow explains whatever went wrong after it. A push that fails has not moved the pointer yet.
-    pub fn blame(&self, fault: Fault, process: &Process) -> Fault {
-        let pushed = process.cpu.stack_low.saturating_sub(LARGEST_PUSH)..self.room.start;
+    pub fn blame(&self, fault: Fault, machine: &Machine) -> Fault {
+        let pushed = machine.cpu.stack_low.saturating_sub(LARGEST_PUSH)..self.room.start;
         match fault {
-            Fault::WildStore(address) | Fault::ReadOnly(address) if !self.is_lost && pushed.contains(&address) => {
-                Fault::StackOverflow(self.bytes_of_room(process))
+            Fault::Abort(Abort::WildStore(address) | Abort::ReadOnly(address))
+                if !self.is_lost && pushed.contains(&address) =>
+            {
+                Fault::StackOverflow(self.bytes_of_room(machine))
             }
-            _ => self.check(process).err().unwrap_or(fault),
+            _ => self.check(machine).err().unwrap_or(fault),
         }
     }
 }

@@ -1,27 +1,16 @@
 //! Time. A pipeline is a pure function of its state, the instructions and the answers of the `Hardware`;
 //! caches, TLBs, memory and the predictor stand behind that interface and are written once.
 
-pub mod access;
-mod behind;
-pub mod cache;
-pub mod classify;
-pub mod cortex_m;
-pub mod hierarchy;
-pub mod port;
-pub mod predictor;
-pub mod queue;
-pub mod random;
-pub mod sa110;
+pub mod memory;
+pub mod pipelines;
+pub mod predictors;
+pub mod probe;
 pub mod shape;
-pub mod stray;
-pub mod tags;
-mod write_buffer;
 
 use std::hash::Hash;
 
 use crate::isa::instruction::Instruction;
-use shape::Shape;
-use stray::Stray;
+use probe::{ExtraAccess, Probe};
 
 /// Goes up by one whenever any count changes for some program and core, and only then.
 pub const MODEL_VERSION: u32 = 2;
@@ -115,7 +104,7 @@ pub trait Hardware {
 
     fn count_misprediction(&mut self);
 
-    /// A load on the wrong path that is no `Stray`. Its address is unknown, so it counts as a hit and leaves the cache as it is.
+    /// A load on the wrong path whose address is unknown. It counts as a hit and leaves the cache as it is.
     fn count_wrong_path_load(&mut self);
 }
 
@@ -123,20 +112,22 @@ pub trait Hardware {
 #[derive(Clone, Copy)]
 pub struct Step<'a> {
     pub instruction: &'a Instruction,
+    pub probe: &'a Probe,
     /// Its condition passed. If not, it made no data access.
     pub passed: bool,
-    /// The class of its operands under `Pipeline::shape`; 0 without one, or if it did not pass.
+    /// The class of its operands under `Probe::shape`; 0 without one, or if it did not pass.
     pub operands: u8,
-    /// It is a branch with a `Pipeline::stray`, which stands in the log as its access.
-    pub strays: bool,
-    /// `Pipeline::spans` holds.
-    pub spans: bool,
 }
 
 impl Step<'_> {
+    pub fn extra_access(self) -> Option<ExtraAccess> {
+        self.probe.extra_access[usize::from(self.passed)]
+    }
+
+    /// Its entries in the log of accesses.
     pub fn accesses(self) -> u8 {
-        let logged = if self.spans { 1 } else { self.instruction.usage().accesses() };
-        u8::from(self.passed) * logged + u8::from(self.strays)
+        let own = if self.probe.joins_words { 1 } else { self.instruction.usage.accesses() };
+        u8::from(self.passed) * own + u8::from(self.extra_access().is_some())
     }
 }
 
@@ -154,18 +145,6 @@ pub trait Pipeline {
     /// How many of the latest data accesses a later step may still load, store or translate.
     fn pending_accesses(&self, state: &Self::State) -> usize;
 
-    /// What about its operands changes an instruction's timing.
-    fn shape(&self, _instruction: &Instruction) -> Option<Shape> {
-        None
-    }
-
-    /// Whether only the first word of a block transfer matters to its timing, so that the log holds it as one span.
-    fn spans(&self, _instruction: &Instruction) -> bool {
-        false
-    }
-
-    /// The access that the wrong path makes, if a branch that went this way is mispredicted.
-    fn stray(&self, _branch: &Instruction, _passed: bool) -> Option<Stray> {
-        None
-    }
+    /// What the pipeline must be told about each run of an instruction. It is asked once, at decode.
+    fn probe(&self, instruction: &Instruction) -> Probe;
 }

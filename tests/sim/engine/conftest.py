@@ -1,8 +1,8 @@
 import pytest
 
-from tests.support import engine as support
+from tests.support.engine import assemble_arm
 
 
 @pytest.fixture
 def assemble(tmp_path):
-    return lambda text: support.assemble(text, tmp_path)
+    return lambda text: assemble_arm(text, tmp_path)

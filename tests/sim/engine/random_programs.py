@@ -2,7 +2,8 @@
 
 import random
 
-from tests.support.engine import DATA, EXIT
+from tests.support.engine import DATA
+from tests.support.programs import EXIT
 
 CONDITIONS = ["eq", "ne", "cs", "cc", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"]
 REGISTERS = [*(f"r{number}" for number in range(13)), "lr"]
@@ -162,7 +163,7 @@ class Generator:
         return [f".word {self.choose(0, 0x2000_0000) | self.random.getrandbits(21) & ~0xF0000 | 0xB0}", "nop", "nop"]
 
     def program(self, groups, rounds):
-        lines = ["_start:", f"ldr r0, ={rounds}", "mov r1, #0", "push {r0, r1}", "cmp r0, r1"]
+        lines = ["", f"ldr r0, ={rounds}", "mov r1, #0", "push {r0, r1}", "cmp r0, r1"]
         lines += [f"ldr {register}, ={self.value()}" for register in REGISTERS]
         lines.append("again:")
         for _ in range(groups):

@@ -11,7 +11,7 @@ from armcycles.model.core import load_core
 from armcycles.sim import Options
 from armcycles.sim.simplescalar import adapter as simplescalar
 from tests.sim.engine.random_programs import random_program, random_settings
-from tests.support.engine import assemble
+from tests.support.engine import assemble_arm
 
 CORE = "sa1core-simplescalar"
 PROGRAMS = Path(__file__).parent / "programs"
@@ -36,7 +36,7 @@ def record():
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for program, seed in cases:
-            elf, core = assemble(source_of(program), Path(folder)), load_core(CORE, settings_of(seed))
+            elf, core = assemble_arm(source_of(program), Path(folder)), load_core(CORE, settings_of(seed))
             counts = simplescalar.simulate(elf, core, Options()).operations["program"]
             del counts["pages"]  # it counts those that it allocated
             rows.append({"program": program, "settings_seed": seed, **counts})

@@ -5,7 +5,29 @@ import csv
 import pytest
 
 from tests.sim.engine.recorded_counts import CORE, COUNTS, settings_of, source_of
-from tests.support.engine import ask, far_apart
+from tests.support.engine import ask
+
+# sim-outorder executes the wrong path, and we do not. With random replacement, as in the last, one access out of turn
+# changes every later victim.
+KNOWN_DIFFERENCES = {
+    "random-4": {"cycles": 30, "dtlb_misses": 2, "il1_accesses": 12, "dl1_accesses": 4, "dl1_misses": 1},
+    "random-9": {
+        "cycles": 80,
+        "dtlb_misses": 2,
+        "dl1_accesses": 2,
+        "dl1_misses": 4,
+        "dl1_replacements": 4,
+        "dl1_writebacks": 4,
+    },
+    "random-13": {
+        "cycles": -2361,
+        "dtlb_misses": -2,
+        "il1_accesses": 8,
+        "dl1_misses": -30,
+        "dl1_replacements": -30,
+        "dl1_writebacks": -28,
+    },
+}
 
 
 def read_rows(path):
@@ -17,18 +39,23 @@ def counts_of(row):
     return {name: int(count) for name, count in list(row.items())[2:] if count}
 
 
+def differences(ours, row):
+    """Ours less sim-outorder's. It counts a system call once for each cycle that it waits."""
+    theirs = counts_of(row)
+    assert 0 < theirs.pop("instructions") - ours["instructions"] <= 4
+    return {name: ours[name] - count for name, count in theirs.items() if ours[name] != count}
+
+
 @pytest.mark.parametrize("row", read_rows(COUNTS), ids=lambda row: f"{row['program']}-{row['settings_seed']}")
 def test_our_own_programs(assemble, row):
     ours = ask(assemble(source_of(row["program"])), core=CORE, settings=settings_of(row["settings_seed"])).whole
-    # With random replacement, one access out of turn changes every later victim. Here that shows in a counter.
-    drifts = {"dl1_writebacks"} if row["program"] == "random-13" else set()
-    assert set(far_apart(ours, counts_of(row))) <= drifts
+    assert differences(ours, row) == KNOWN_DIFFERENCES.get(row["program"], {})
 
 
 def test_the_comparison_notices_a_missing_oddity(assemble):
     row = next(row for row in read_rows(COUNTS) if row["program"] == "skips")
     ours = ask(assemble(source_of("skips")), core=CORE, settings={"pipeline.builtin.stray_accesses": False}).whole
-    assert {"cycles", "dl1_misses"} <= set(far_apart(ours, counts_of(row)))
+    assert {"cycles", "dl1_misses"} <= differences(ours, row).keys()
 
 
 def test_the_public_reference_programs(shared):
@@ -37,4 +64,4 @@ def test_the_public_reference_programs(shared):
     for row in rows:
         settings = dict(word.split("=") for word in row["settings"].split())
         ours = ask(shared / "reference" / "elf" / f"{row['program']}.elf", core=CORE, settings=settings).whole
-        assert far_apart(ours, counts_of(row)) == {}, (row["program"], row["settings"])
+        assert differences(ours, row) == {}, (row["program"], row["settings"])

@@ -8,7 +8,7 @@ import pytest
 from armcycles.cli.printing.benchmark import table
 from armcycles.tools.benchmark.races import Result
 from armcycles.tools.benchmark.workloads import default_targets
-from tests.support.engine import EXIT
+from tests.support.programs import EXIT
 
 needs_jit = pytest.mark.skipif(platform.machine() != "x86_64", reason="the JIT needs an x86-64 host")
 
@@ -43,7 +43,7 @@ def test_the_mean_is_of_the_kernels_and_the_worst_of_all():
 
 
 def test_a_program_that_fails_reaches_no_peer(cli, assemble):
-    done = cli("benchmark", assemble(f"_start: swi 0x900005; {EXIT}"))
+    done = cli("benchmark", assemble(f"swi 0x900005; {EXIT}"))
     assert (done.returncode, done.stdout) == (1, "")
     assert "unknown system call 5" in done.stderr
 

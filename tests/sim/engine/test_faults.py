@@ -5,7 +5,9 @@ import random
 import pytest
 
 from tests.sim.engine.random_programs import random_program
-from tests.support.engine import DATA, EXIT, ask, ask_both
+from tests.support import programs
+from tests.support.engine import DATA, ask, ask_both
+from tests.support.programs import EXIT
 
 
 @pytest.mark.parametrize(
@@ -25,20 +27,38 @@ from tests.support.engine import DATA, EXIT, ask, ask_both
 )
 def test_a_fault_names_its_cause_address_and_function(assemble, code, cause):
     warm_up = "mov r0, #3; mov r4, #0x40000000; mov r5, #50; 1: subs r5, r5, #1; bne 1b"
-    reply = ask_both(assemble(f"_start: {warm_up}; bl culprit; .org 0x100; culprit: nop; {code}; {EXIT}"))
-    assert (reply.status, list(reply.answer)) == (1, ["error", "kind"])
+    reply = ask_both(assemble(f"{warm_up}; bl culprit; .org 0x100; culprit: nop; {code}; {EXIT}"))
+    assert (reply.status, list(reply.answer)) == (1, ["error", "kind", "state"])
     assert cause in reply.answer["error"]
     assert reply.answer["error"].endswith("at 0x00008104 in culprit")
 
 
+@pytest.mark.parametrize(
+    "accesses",
+    [
+        "str r0, [r1]; str r0, [r1, #8]; ldr r2, [r1, #40]",
+        "ldrb r2, [r1, #3]; ldrh r2, [r1, #10]; strb r0, [r1, #21]",
+        "stmia r1, {r2-r9}",
+        "ldr r2, [r1, r0]",
+        "tst r0, #1; strne r0, [r1, #100]; ldreq r2, [r1]",
+        "mov r3, r1; ldr r2, [r3], #12; ldr r2, [r3, #-4]!; str r2, [r3, #16]",
+    ],
+)
+@pytest.mark.parametrize("step", [4, -4])
+def test_the_jit_stops_before_the_same_instruction_with_the_same_registers(assemble, accesses, step):
+    loop = f"1: add r0, r0, #{int('r0]' not in accesses)}; {accesses}; add r1, r1, #{step}; add r10, r10, #1; b 1b"
+    state = ask_both(assemble(f"ldr r1, ={DATA + 2048}; {loop}")).answer["state"]
+    assert 450 < state["registers"][10] < 520
+
+
 def test_a_loop_that_runs_off_its_array_is_stopped_at_the_first_wild_word(assemble):
-    reply = ask_both(assemble(f"_start: mov r1, #{DATA}; fill: str r0, [r1], #4; b fill"))
+    reply = ask_both(assemble(f"mov r1, #{DATA}; fill: str r0, [r1], #4; b fill"))
     assert reply.answer["error"].startswith(f"store to wild address {DATA + 4096:#010x}")
 
 
 @pytest.mark.parametrize("engine", ["jit", "interpreter"])
 def test_the_instruction_limit_is_exact(assemble, engine):
-    elf = assemble(f"_start: ldr r0, =10000; spin: subs r0, r0, #1; bne spin; {EXIT}")
+    elf = assemble(f"ldr r0, =10000; spin: subs r0, r0, #1; bne spin; {EXIT}")
     assert ask(elf, engine, max_instructions=20_004).whole["instructions"] == 20_004
     assert "instruction limit of 20003" in ask(elf, engine, max_instructions=20_003).answer["error"]
     assert ask(elf, engine, max_instructions=5_000).status == 1
@@ -57,12 +77,9 @@ def random_words(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_random_code_ends_with_an_answer_and_leaves_no_file(assemble, tmp_path, seed):
     pointers = "; ".join(f"sub r{number}, sp, #{4096 + 64 * number}" for number in range(13))
-    elf = assemble(f"_start: {pointers}\n" + "\n".join(f".inst {word:#x}" for word in random_words(seed)))
+    elf = assemble(f"{pointers}\n" + "\n".join(f".inst {word:#x}" for word in random_words(seed)))
     files = sorted(tmp_path.iterdir())
-    jit, interpreter = (ask(elf, engine, cwd=tmp_path, max_instructions=50_000) for engine in ("jit", "interpreter"))
-    assert (jit.status, jit.printed) == (interpreter.status, interpreter.printed)
-    if "instruction limit" not in interpreter.answer.get("error", ""):
-        assert jit.answer.get("error") == interpreter.answer.get("error")
+    ask_both(elf, cwd=tmp_path, max_instructions=50_000)
     assert sorted(tmp_path.iterdir()) == files
 
 
@@ -91,13 +108,13 @@ def test_a_damaged_elf_ends_with_an_answer(assemble, tmp_path):
     ],
 )
 def test_a_file_that_is_no_program_is_refused(assemble, damage, cause):
-    elf = assemble(f"_start: {EXIT}")
+    elf = assemble(f"{EXIT}")
     elf.write_bytes(damage(elf.read_bytes()))
     reply = ask(elf)
     assert reply.status == 2
     assert cause in reply.answer["error"]
 
 
-def test_thumb_code_is_refused_on_armv4(assemble):
-    reply = ask_both(assemble(".thumb; .thumb_func; _start: movs r0, #0; movs r7, #1; svc 0"))
+def test_thumb_code_is_refused_on_armv4(tmp_path):
+    reply = ask_both(programs.assemble("-march=armv4t", EXIT, tmp_path))
     assert "Thumb code at 0x00008000" in reply.answer["error"]

@@ -6,7 +6,8 @@ from elftools.elf.elffile import ELFFile
 from unicorn import arm_const
 
 from tests.sim.engine.random_programs import BUFFER_BYTES, random_program
-from tests.support.engine import DATA, EXIT, ask_both
+from tests.support.engine import DATA, ask_both
+from tests.support.programs import EXIT
 
 STACK = 0x400000
 
@@ -35,7 +36,7 @@ def test_a_random_program_computes_what_unicorn_does(assemble, seed):
 
 def r0_after(assemble, code):
     """The code runs twice, so that the JIT has met it."""
-    loop = f"_start: mov r9, #2; 1: {code}; subs r9, r9, #1; bne 1b"
+    loop = f"mov r9, #2; 1: {code}; subs r9, r9, #1; bne 1b"
     show = "push {r0}; mov r0, #1; mov r1, sp; mov r2, #4; mov r7, #4; swi 0"
     reply = ask_both(assemble(f"{loop}; {show}; {EXIT}"))
     assert reply.status == 0, reply.answer
@@ -61,7 +62,7 @@ def test_what_the_architecture_manual_says(assemble, code, expected):
 
 def test_code_that_rewrites_itself_runs_as_rewritten(assemble):
     code = """
-        _start: mov r0, #0; ldr pc, =patched
+        mov r0, #0; ldr pc, =patched
         .ltorg
         .section .writable, "awx"
         patched: mov r1, #100
@@ -78,5 +79,5 @@ def test_system_calls_in_both_forms(assemble, call):
     brk, write, exit_group = (call.format(number=number) for number in (45, 4, 248))
     grow = f"mov r0, #0; {brk}; mov r4, r0; add r0, r0, #8192; {brk}"
     show = f"mov r1, #'!'; strb r1, [r0, #-1]!; mov r1, r0; mov r0, #2; mov r2, #1; {write}"
-    reply = ask_both(assemble(f"_start: {grow}; {show}; mov r0, #0; {exit_group}"))
+    reply = ask_both(assemble(f"{grow}; {show}; mov r0, #0; {exit_group}"))
     assert (reply.printed, reply.whole["heap_bytes"]) == (b"!", 8192)

@@ -1,8 +1,8 @@
 """The JIT gives every counter as the interpreter does."""
 
 import dataclasses
-import platform
 import random
+import re
 
 import pytest
 
@@ -11,8 +11,15 @@ from armcycles.build.programs import build_kernel
 from armcycles.model.core import load_core
 from armcycles.model.kernel import find_kernel
 from armcycles.running.measured_function import find_function
+from tests.sim.cortex_m.random_programs import random_program as thumb_program
 from tests.sim.engine.random_programs import random_program, random_settings
-from tests.support.engine import EXIT, ask, ask_both
+from tests.support import programs
+from tests.support.engine import ask, ask_both
+from tests.support.programs import EXIT
+
+OPTIMISATIONS = ["long-traces", "writable-code", "dead-flags", "merged-guards", "native-code", "intrinsics", "links"]
+OPTIMISATIONS += ["spans", "memo", "shortcuts"]
+THUMB_CORES = {"cortex-m0plus": "armv6-m", "cortex-m3": "armv7-m", "cortex-m4": "fpu"}
 
 
 def random_queues(seed):
@@ -25,9 +32,9 @@ def random_queues(seed):
     return {f"pipeline.builtin.{name}": choose(values) for name, values in options.items()}
 
 
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="the JIT needs an x86-64 host")
 def test_the_jit_is_what_runs(assemble):
-    assert ask(assemble(f"_start: {EXIT}")).answer["engine"] == "jit"
+    reply = ask(assemble(f"mov r1, #1 << 16; 1: subs r1, #1; bne 1b; {EXIT}"))
+    assert reply.answer["engine"] == "jit" and reply.jit["interpreted"] < 10
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -74,6 +81,39 @@ def test_on_the_calls_of_one_function():
 
 
 def test_when_its_tables_fill_up_and_start_afresh(assemble):
-    elf = assemble(random_program(1, groups=3000, rounds=30))
+    elf = assemble(random_program(1, groups=7500, rounds=10))
     settings = random_settings(3) | {"predictor.kind": "bimodal", "dl1.size": 512, "il1.replacement": "random"}
-    assert ask_both(elf, settings=settings).whole["instructions"] > 1_000_000
+    assert ask_both(elf, settings=settings).jit["tables_filled"] > 0
+
+
+@pytest.mark.parametrize("without", [*OPTIMISATIONS, ",".join(OPTIMISATIONS)])
+def test_with_an_optimisation_turned_off(assemble, tmp_path, monkeypatch, without):
+    monkeypatch.setenv("ARMCYCLES_JIT_WITHOUT", without)
+    for seed, (core, instruction_set) in enumerate(THUMB_CORES.items(), len(without)):
+        arm = assemble(random_program(seed, groups=40, rounds=10))
+        thumb = programs.assemble(core, thumb_program(seed, instruction_set, 60, 5), tmp_path, "thumb.elf")
+        for reply in (
+            ask_both(arm, core="sa1core-simplescalar", settings=random_settings(seed)),
+            ask_both(thumb, core=core),
+        ):
+            assert reply.jit["interpreted"] < reply.whole["instructions"] / 4
+
+
+def test_every_optimisation_has_a_switch_that_is_tested(assemble, monkeypatch):
+    monkeypatch.setenv("ARMCYCLES_JIT_WITHOUT", "links, lynx")
+    assert re.findall("`(.*?)`", ask(assemble(EXIT)).answer["error"]) == ["lynx", *OPTIMISATIONS]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_both_engines_pause_in_the_same_state_and_go_on_to_the_same_counts(assemble, seed):
+    elf = assemble(random_program(seed, groups=10, rounds=100))
+    counts = sorted(random.Random(seed).sample(range(1, 8000), 20))
+    paused = ask_both(elf, pauses=[{"instructions": count} for count in counts])
+    assert [state["instructions"] for state in paused.answer["pauses"]] == counts
+    assert paused.whole == ask(elf).whole
+
+
+def test_a_pause_at_an_address_comes_each_time_round_a_loop(assemble):
+    elf = assemble(f"mov r1, #1000; 1: add r2, #3; subs r1, #1; bne 1b; {EXIT}")
+    pauses = ask_both(elf, pauses=[{"instructions": 1501}, *[{"address": 0x8008}] * 2]).answer["pauses"]
+    assert [state["registers"][2] for state in pauses] == [1500, 1503, 1506]

@@ -2,31 +2,51 @@
 
 mod m_profile;
 
+pub use m_profile::divide;
+
 use super::cpu::Cpu;
+use super::features::Feature;
 use super::instruction::{
     Accumulate, Addressing, AluOp, Instruction, Location, LongMultiply, Operand, Operation, Reg, RegisterList, Shift,
     Width, LR, PC, SP,
 };
-use super::Architecture;
-use crate::fault::Fault;
+use super::system::System;
+use super::trap::{Abort, Call, Trap};
+use super::InstructionSet;
 
 const USER_MODE: u32 = 0x10;
 
 /// Memory as instructions see it. Values are zero-extended.
 pub trait Bus {
-    fn load(&mut self, address: u32, bytes: u32) -> Result<u32, Fault>;
-    fn store(&mut self, address: u32, bytes: u32, value: u32) -> Result<(), Fault>;
+    fn load(&mut self, address: u32, bytes: u32) -> Result<u32, Abort>;
+    fn store(&mut self, address: u32, bytes: u32, value: u32) -> Result<(), Abort>;
 }
 
-/// Runs an instruction whose condition has passed, and moves `cpu.at` on. A system call is left to the caller.
-pub fn execute(
-    architecture: Architecture,
-    instruction: &Instruction,
-    cpu: &mut Cpu,
-    bus: &mut impl Bus,
-) -> Result<(), Fault> {
+/// Runs an instruction whose condition has passed, and moves `cpu.at` on, unless it aborts.
+pub fn execute(set: InstructionSet, instruction: &Instruction, cpu: &mut Cpu, bus: &mut impl Bus) -> Result<(), Trap> {
     cpu.at = instruction.next();
-    Execution { architecture, instruction, cpu, bus }.run()
+    let outcome = Execution { set, instruction, cpu, bus }.run();
+    if let Err(Trap::Abort(_)) = outcome {
+        cpu.at = instruction.at;
+    }
+    outcome
+}
+
+/// The address and size of the first access that an instruction would make. Any more follow it word by word.
+pub fn first_access(instruction: &Instruction, cpu: &Cpu) -> Option<(u32, u32)> {
+    let reader = Reader { instruction, cpu };
+    let bytes = if let Operation::Transfer { width, .. } = instruction.operation { width.bytes() } else { 4 };
+    match instruction.operation {
+        Operation::TransferMultiple { list, .. } => {
+            Some((reader.get(list.rn).wrapping_add_signed(list.first_offset()), 4))
+        }
+        Operation::Swap { width, rn, .. } => Some((reader.get(rn), width.bytes())),
+        Operation::TableBranch { width, rn, rm } => Some((reader.table_entry(width, rn, rm), width.bytes())),
+        Operation::System(
+            System::LoadExclusive { width, rn, offset, .. } | System::StoreExclusive { width, rn, offset, .. },
+        ) => Some((reader.get(rn).wrapping_add(offset.into()), width.bytes())),
+        _ => instruction.addressing().map(|addressing| (reader.addresses(addressing).0, bytes)),
+    }
 }
 
 /// The barrel shifter, for any amount up to 255. Gives the result and the carry out.
@@ -48,21 +68,71 @@ pub fn shift(value: u32, kind: Shift, amount: u32, carry: bool) -> (u32, bool) {
 }
 
 /// Gives the sum, the carry and the overflow.
-fn add(left: u32, right: u32, carry: bool) -> (u32, bool, bool) {
+pub fn add(left: u32, right: u32, carry: bool) -> (u32, bool, bool) {
     let wide = u64::from(left) + u64::from(right) + u64::from(carry);
     let sum = wide as u32;
     (sum, wide >> 32 == 1, ((left ^ sum) & (right ^ sum)) >> 31 == 1)
 }
 
+/// `sum` is the low and the high word of what it may accumulate.
+pub fn long_product(kind: LongMultiply, sum: [u32; 2], factors: [u32; 2]) -> u64 {
+    let [first, second] = factors.map(|value| if kind.is_signed() { value as i32 as u64 } else { value.into() });
+    let [low, high] = sum.map(u64::from);
+    let addend = match kind {
+        LongMultiply::Umull | LongMultiply::Smull => 0,
+        LongMultiply::Umlal | LongMultiply::Smlal => high << 32 | low,
+        LongMultiply::Umaal => high + low,
+    };
+    first.wrapping_mul(second).wrapping_add(addend)
+}
+
+/// The operands of an instruction.
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    instruction: &'a Instruction,
+    cpu: &'a Cpu,
+}
+
+impl Reader<'_> {
+    fn get(self, register: Reg) -> u32 {
+        match register {
+            PC => self.instruction.pc_value(),
+            _ => self.cpu.registers[usize::from(register)],
+        }
+    }
+
+    /// Gives the value and the shifter's carry.
+    fn operand(self, operand: Operand) -> (u32, bool) {
+        let carry = self.cpu.carry;
+        match operand {
+            Operand::Immediate { value, carry: forced } => (value, forced.unwrap_or(carry)),
+            Operand::Shifted { rm, shift: kind, amount } => shift(self.get(rm), kind, amount.into(), carry),
+            Operand::ShiftedByRegister { rm, shift: kind, rs } => shift(self.get(rm), kind, self.get(rs) & 0xff, carry),
+        }
+    }
+
+    /// Gives the address to access and the base after writeback.
+    fn addresses(self, addressing: Addressing) -> (u32, u32) {
+        let (base, offset) = (self.get(addressing.rn), self.operand(addressing.offset).0);
+        let moved = if addressing.add { base.wrapping_add(offset) } else { base.wrapping_sub(offset) };
+        (if addressing.before { moved } else { base }, moved)
+    }
+
+    fn table_entry(self, width: Width, rn: Reg, rm: Reg) -> u32 {
+        self.get(rn).wrapping_add(self.get(rm).wrapping_mul(width.bytes()))
+    }
+}
+
 struct Execution<'a, B> {
-    architecture: Architecture,
+    set: InstructionSet,
     instruction: &'a Instruction,
     cpu: &'a mut Cpu,
     bus: &'a mut B,
 }
 
 impl<B: Bus> Execution<'_, B> {
-    fn run(&mut self) -> Result<(), Fault> {
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn run(&mut self) -> Result<(), Trap> {
         match self.instruction.operation {
             Operation::Alu { op, set_flags, rd, rn, operand } => self.alu(op, set_flags, rd, rn, operand),
             Operation::Multiply { rd, rn, rm, accumulate, set_flags } => {
@@ -78,7 +148,7 @@ impl<B: Bus> Execution<'_, B> {
                 }
             }
             Operation::MultiplyLong { kind, low, high, rn, rm, set_flags } => {
-                let result = self.long_product(kind, low, high, rn, rm);
+                let result = long_product(kind, [self.get(low), self.get(high)], [self.get(rn), self.get(rm)]);
                 self.set(low, result as u32);
                 self.set(high, (result >> 32) as u32);
                 if set_flags {
@@ -87,7 +157,7 @@ impl<B: Bus> Execution<'_, B> {
             }
             Operation::Transfer { load, width, rt, addressing } => self.transfer(load, width, rt, addressing)?,
             Operation::TransferPair { load, rt, rt2, addressing } => {
-                let (address, moved_base) = self.addresses(addressing);
+                let (address, moved_base) = self.read().addresses(addressing);
                 self.transfer_words(load, address, [rt, rt2].into_iter())?;
                 self.write_back(addressing.writeback, addressing.rn, moved_base);
             }
@@ -108,19 +178,42 @@ impl<B: Bus> Execution<'_, B> {
             }
             Operation::CompareBranch { target, .. } => self.set(PC, target),
             Operation::ReadStatus { rd } => self.set(rd, self.cpu.flags() | USER_MODE),
-            Operation::WriteFlags(operand) => self.cpu.set_flags(self.operand(operand).0),
-            Operation::IfThen(_) | Operation::Nop | Operation::SystemCall(_) => {}
-            Operation::Undefined => return Err(Fault::Undefined(*self.instruction, self.architecture)),
-            _ => self.run_m_profile()?,
+            Operation::WriteFlags(operand) => self.cpu.set_flags(self.read().operand(operand).0),
+            Operation::MoveTop { rd, value } => self.set(rd, u32::from(value) << 16 | self.get(rd) & 0xffff),
+            Operation::Extend { width, rd, rm, rotation, addend } => self.extend(width, rd, rm, rotation, addend),
+            Operation::ExtractBits { signed, rd, rn, lowest, length } => {
+                self.extract_bits(signed, rd, rn, lowest, length)
+            }
+            Operation::InsertBits { rd, rn, lowest, length } => self.insert_bits(rd, rn, lowest, length),
+            Operation::Unary { op, rd, rm } => self.set(rd, op.of(self.get(rm))),
+            Operation::Divide { signed, rd, rn, rm } => self.set(rd, divide(signed, self.get(rn), self.get(rm))),
+            Operation::TableBranch { width, rn, rm } => {
+                let halfwords = self.load(self.read().table_entry(width, rn, rm), width)?;
+                self.set(PC, self.get(PC).wrapping_add(2 * halfwords));
+            }
+            Operation::Dsp(dsp) => self.dsp(dsp),
+            Operation::Float(float) => float.execute(self.cpu),
+            Operation::FloatMove { to_core, first, rt, rt2 } => self.move_floats(to_core, first, rt, rt2),
+            Operation::FloatTransfer { load, first, count, addressing, .. } => {
+                self.transfer_floats(load, first, count, addressing)?
+            }
+            Operation::System(system) => self.system(system)?,
+            Operation::SystemCall(number) => return Err(Trap::Call(Call::Supervisor(number))),
+            Operation::IfThen(_) | Operation::Nop => {}
+            Operation::Undefined => {
+                let Instruction { at, encoding, size, .. } = *self.instruction;
+                return Err(Abort::Undefined { at, encoding, size, set: self.set }.into());
+            }
         }
         Ok(())
     }
 
+    fn read(&self) -> Reader<'_> {
+        Reader { instruction: self.instruction, cpu: self.cpu }
+    }
+
     fn get(&self, register: Reg) -> u32 {
-        match register {
-            PC => self.instruction.pc_value(),
-            _ => self.cpu.registers[usize::from(register)],
-        }
+        self.read().get(register)
     }
 
     fn set(&mut self, register: Reg, value: u32) {
@@ -141,7 +234,7 @@ impl<B: Bus> Execution<'_, B> {
     }
 
     fn set_loaded(&mut self, register: Reg, value: u32) {
-        if register == PC && self.architecture.is_microcontroller() {
+        if register == PC && self.set.has(Feature::InterworkingLoads) {
             self.cpu.at = Location::from_pointer(value);
         } else {
             self.set(register, value);
@@ -158,18 +251,9 @@ impl<B: Bus> Execution<'_, B> {
         (self.cpu.negative, self.cpu.zero) = (result >> 31 == 1, result == 0);
     }
 
-    fn operand(&self, operand: Operand) -> (u32, bool) {
-        let carry = self.cpu.carry;
-        match operand {
-            Operand::Immediate { value, carry: forced } => (value, forced.unwrap_or(carry)),
-            Operand::Shifted { rm, shift: kind, amount } => shift(self.get(rm), kind, amount.into(), carry),
-            Operand::ShiftedByRegister { rm, shift: kind, rs } => shift(self.get(rm), kind, self.get(rs) & 0xff, carry),
-        }
-    }
-
     fn alu(&mut self, op: AluOp, set_flags: bool, rd: Reg, rn: Reg, operand: Operand) {
         let left = self.get(rn);
-        let (right, shifter_carry) = self.operand(operand);
+        let (right, shifter_carry) = self.read().operand(operand);
         let logical = |result| (result, shifter_carry, self.cpu.overflow);
         let (result, carry, overflow) = match op {
             AluOp::And | AluOp::Tst => logical(left & right),
@@ -197,35 +281,18 @@ impl<B: Bus> Execution<'_, B> {
         }
     }
 
-    fn long_product(&self, kind: LongMultiply, low: Reg, high: Reg, rn: Reg, rm: Reg) -> u64 {
-        let widen = |value: u32| if kind.is_signed() { value as i32 as u64 } else { value.into() };
-        let (low, high) = (u64::from(self.get(low)), u64::from(self.get(high)));
-        let addend = match kind {
-            LongMultiply::Umull | LongMultiply::Smull => 0,
-            LongMultiply::Umlal | LongMultiply::Smlal => high << 32 | low,
-            LongMultiply::Umaal => high + low,
-        };
-        widen(self.get(rn)).wrapping_mul(widen(self.get(rm))).wrapping_add(addend)
-    }
-
-    /// Gives the address to access and the base after writeback.
-    fn addresses(&self, addressing: Addressing) -> (u32, u32) {
-        let (base, offset) = (self.get(addressing.rn), self.operand(addressing.offset).0);
-        let moved = if addressing.add { base.wrapping_add(offset) } else { base.wrapping_sub(offset) };
-        (if addressing.before { moved } else { base }, moved)
-    }
-
-    /// The address that reaches memory. ARMv4 drops a word's low address bits; ARMv7-M keeps them.
-    fn aligned(&self, address: u32, bytes: u32) -> Result<u32, Fault> {
-        match self.architecture {
-            _ if address % bytes == 0 => Ok(address),
-            Architecture::V4 | Architecture::V4T if bytes == 4 => Ok(address & !3),
-            Architecture::V7M | Architecture::V7EM => Ok(address),
-            _ => Err(Fault::Unaligned(address)),
+    /// The address that reaches memory.
+    fn aligned(&self, address: u32, bytes: u32) -> Result<u32, Abort> {
+        if address % bytes == 0 || self.set.has(Feature::UnalignedAccess) {
+            Ok(address)
+        } else if bytes == 4 && self.set.has(Feature::RotatingLoads) {
+            Ok(address & !3)
+        } else {
+            Err(Abort::Unaligned(address))
         }
     }
 
-    fn load(&mut self, address: u32, width: Width) -> Result<u32, Fault> {
+    fn load(&mut self, address: u32, width: Width) -> Result<u32, Abort> {
         let aligned = self.aligned(address, width.bytes())?;
         let value = self.bus.load(aligned, width.bytes())?;
         Ok(match width {
@@ -235,12 +302,12 @@ impl<B: Bus> Execution<'_, B> {
         })
     }
 
-    fn store(&mut self, address: u32, width: Width, value: u32) -> Result<(), Fault> {
+    fn store(&mut self, address: u32, width: Width, value: u32) -> Result<(), Abort> {
         self.bus.store(self.aligned(address, width.bytes())?, width.bytes(), value)
     }
 
-    fn transfer(&mut self, load: bool, width: Width, rt: Reg, addressing: Addressing) -> Result<(), Fault> {
-        let (address, moved_base) = self.addresses(addressing);
+    fn transfer(&mut self, load: bool, width: Width, rt: Reg, addressing: Addressing) -> Result<(), Abort> {
+        let (address, moved_base) = self.read().addresses(addressing);
         if load {
             let value = self.load(address, width)?;
             self.set_loaded(rt, value);
@@ -251,9 +318,9 @@ impl<B: Bus> Execution<'_, B> {
         Ok(())
     }
 
-    fn transfer_words(&mut self, load: bool, first: u32, registers: impl Iterator<Item = Reg>) -> Result<(), Fault> {
-        if first % 4 != 0 && self.architecture.is_microcontroller() {
-            return Err(Fault::Unaligned(first));
+    fn transfer_words(&mut self, load: bool, first: u32, registers: impl Iterator<Item = Reg>) -> Result<(), Abort> {
+        if first % 4 != 0 && !self.set.has(Feature::RotatingLoads) {
+            return Err(Abort::Unaligned(first));
         }
         let mut address = first & !3;
         for register in registers {
@@ -268,7 +335,7 @@ impl<B: Bus> Execution<'_, B> {
         Ok(())
     }
 
-    fn transfer_multiple(&mut self, load: bool, list: RegisterList) -> Result<(), Fault> {
+    fn transfer_multiple(&mut self, load: bool, list: RegisterList) -> Result<(), Abort> {
         let base = self.get(list.rn);
         self.transfer_words(load, base.wrapping_add_signed(list.first_offset()), list.iter())?;
         self.write_back(list.writeback, list.rn, base.wrapping_add_signed(list.stride()));

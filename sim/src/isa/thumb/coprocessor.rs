@@ -1,30 +1,30 @@
 //! FPv4-SP: single-precision arithmetic, and the loads, stores and moves of its registers, alone or in pairs.
 
 use super::{displaced, row, unless_pc, Row};
+use crate::isa::features::Feature;
 use crate::isa::float::{Arithmetic, Float, FloatOp, FloatReg};
 use crate::isa::instruction::{Addressing, Location, Operation, PC};
 use crate::isa::pattern::Fields;
 use crate::isa::system::System;
-use crate::isa::Architecture::V7M;
 
 pub const TABLE: &[Row] = &[
-    row("1110 1100 010l ssss  tttt 101d 00m1 mmmm", V7M, move_pair),
-    row("1110 1101 ud0l nnnn  dddd 101d iiii iiii", V7M, transfer),
-    row("1110 1100 1dwl nnnn  dddd 101d iiii iiii", V7M, transfer_multiple),
-    row("1110 1101 0d1l nnnn  dddd 101d iiii iiii", V7M, transfer_multiple),
-    row("1110 1110 000l nnnn  tttt 1010 n001 0000", V7M, |word, _| move_one(word, single(word, 16, 7))),
-    row("1110 1110 00hl nnnn  tttt 1011 0001 0000", V7M, |word, _| move_one(word, single(word, 16, 21))),
-    row("1110 1110 1110 0001  tttt 1010 0001 0000", V7M, write_status),
-    row("1110 1110 1111 0001  tttt 1010 0001 0000", V7M, read_status),
-    row("1110 1110 1d11 iiii  dddd 1010 0000 iiii", V7M, move_constant),
-    row("1110 1110 1d11 000o  dddd 1010 o1m0 mmmm", V7M, of_one),
-    row("1110 1110 1d11 001o  dddd 1010 t1m0 mmmm", V7M, convert_half),
-    row("1110 1110 1d11 0100  dddd 1010 e1m0 mmmm", V7M, compare),
-    row("1110 1110 1d11 0101  dddd 1010 e100 0000", V7M, compare),
-    row("1110 1110 1d11 1000  dddd 1010 s1m0 mmmm", V7M, from_integer),
-    row("1110 1110 1d11 110s  dddd 1010 z1m0 mmmm", V7M, to_integer),
-    row("1110 1110 1d11 1t1u  dddd 1010 w1i0 iiii", V7M, convert_fixed),
-    row("1110 1110 odoo nnnn  dddd 1010 nom0 mmmm", V7M, arithmetic),
+    row("1110 1100 010l ssss  tttt 101d 00m1 mmmm", Feature::Float, move_pair),
+    row("1110 1101 ud0l nnnn  dddd 101d iiii iiii", Feature::Float, transfer),
+    row("1110 1100 1dwl nnnn  dddd 101d iiii iiii", Feature::Float, transfer_multiple),
+    row("1110 1101 0d1l nnnn  dddd 101d iiii iiii", Feature::Float, transfer_multiple),
+    row("1110 1110 000l nnnn  tttt 1010 n001 0000", Feature::Float, |word, _| move_one(word, single(word, 16, 7))),
+    row("1110 1110 00hl nnnn  tttt 1011 0001 0000", Feature::Float, |word, _| move_one(word, single(word, 16, 21))),
+    row("1110 1110 1110 0001  tttt 1010 0001 0000", Feature::Float, write_status),
+    row("1110 1110 1111 0001  tttt 1010 0001 0000", Feature::Float, read_status),
+    row("1110 1110 1d11 iiii  dddd 1010 0000 iiii", Feature::Float, move_constant),
+    row("1110 1110 1d11 000o  dddd 1010 o1m0 mmmm", Feature::Float, of_one),
+    row("1110 1110 1d11 001o  dddd 1010 t1m0 mmmm", Feature::Float, convert_half),
+    row("1110 1110 1d11 0100  dddd 1010 e1m0 mmmm", Feature::Float, compare),
+    row("1110 1110 1d11 0101  dddd 1010 e100 0000", Feature::Float, compare),
+    row("1110 1110 1d11 1000  dddd 1010 s1m0 mmmm", Feature::Float, from_integer),
+    row("1110 1110 1d11 110s  dddd 1010 z1m0 mmmm", Feature::Float, to_integer),
+    row("1110 1110 1d11 1t1u  dddd 1010 w1i0 iiii", Feature::Float, convert_fixed),
+    row("1110 1110 odoo nnnn  dddd 1010 nom0 mmmm", Feature::Float, arithmetic),
 ];
 
 /// A register number is four bits in one place and its lowest bit in another.

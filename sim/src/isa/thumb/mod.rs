@@ -5,40 +5,39 @@ mod narrow;
 mod wide;
 mod wide_data;
 
+use super::features::Feature;
 use super::instruction::{Addressing, Condition, Instruction, Location, Operand, Operation, Reg, PC};
 use super::pattern::{Fields, Pattern};
 use super::system::System;
-use super::{Architecture, InstructionSet};
+use super::InstructionSet;
 
 /// Gives `None` for an undefined or unpredictable form.
 type Decoder = fn(Fields, Location) -> Option<Operation>;
 
-/// An encoding, with the first architecture that has it. In each table the first match wins.
-type Row = (Pattern, Architecture, Decoder);
+/// An encoding, with the feature that it needs. In each table the first match wins.
+type Row = (Pattern, Feature, Decoder);
 
-const fn row(pattern: &str, since: Architecture, decoder: Decoder) -> Row {
-    (Pattern::new(pattern), since, decoder)
+const fn row(pattern: &str, needs: Feature, decoder: Decoder) -> Row {
+    (Pattern::new(pattern), needs, decoder)
 }
 
 /// `word` is the four bytes at `at`. A 32-bit encoding has its first halfword on top, as in Arm's manuals.
 pub fn decode(set: InstructionSet, at: Location, word: u32) -> Instruction {
     let is_wide = word & 0xffff >= 0xe800;
     let (size, encoding) = if is_wide { (4, word.rotate_left(16)) } else { (2, word & 0xffff) };
-    let tables: &[&[Row]] = match (is_wide, set.fpu) {
-        (false, _) => &[narrow::TABLE],
-        (true, false) => &[wide::TABLE, wide_data::TABLE],
-        (true, true) => &[wide::TABLE, wide_data::TABLE, coprocessor::TABLE],
-    };
+    let tables: &[&[Row]] =
+        if is_wide { &[wide::TABLE, wide_data::TABLE, coprocessor::TABLE] } else { &[narrow::TABLE] };
     let operation = (tables.iter().copied().flatten())
         .find(|(pattern, ..)| pattern.matches(encoding))
-        .filter(|(_, since, _)| *since <= set.architecture)
+        .filter(|(_, needs, _)| set.has(*needs))
         .and_then(|(.., decoder)| decoder(Fields(encoding), at));
-    let undefined = Instruction { at, size, encoding, condition: Condition::Always, operation: Operation::Undefined };
-    let Some(operation) = operation else { return undefined };
-    let instruction = Instruction { operation, ..undefined };
+    let doing = |operation| Instruction::new(at, size, encoding, Condition::Always, operation);
+    let instruction = doing(operation.unwrap_or(Operation::Undefined));
     match condition(&instruction) {
-        Some(condition) if !is_wide || !misuses_pc(&instruction) => Instruction { condition, ..instruction },
-        _ => undefined,
+        Some(condition) if operation.is_some() && !(is_wide && misuses_pc(&instruction)) => {
+            Instruction { condition, ..instruction }
+        }
+        _ => doing(Operation::Undefined),
     }
 }
 
@@ -54,14 +53,14 @@ fn condition(instruction: &Instruction) -> Option<Condition> {
         _ if state == 0 => own.map_or(Some(Condition::Always), Condition::from_bits),
         Operation::System(System::Breakpoint(_)) => Some(Condition::Always),
         Operation::IfThen(_) | Operation::CompareBranch { .. } => None,
-        _ if own.is_some() || instruction.usage().branches() && state & 7 != 0 => None,
+        _ if own.is_some() || instruction.usage.branches() && state & 7 != 0 => None,
         _ => Condition::from_bits(u32::from(state >> 4)),
     }
 }
 
 /// Of the 32-bit instructions, only branches and loads may name the PC.
 fn misuses_pc(instruction: &Instruction) -> bool {
-    let usage = instruction.usage();
+    let usage = instruction.usage;
     let reads_pc = usage.reads >> PC == 1;
     match instruction.operation {
         Operation::Branch { .. } | Operation::TableBranch { .. } => false,

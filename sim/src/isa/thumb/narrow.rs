@@ -1,43 +1,43 @@
 //! Thumb's 16-bit instructions.
 
 use super::{aligned_pc, displaced, hint, indexed, row, target, undefined, Row};
+use crate::isa::features::Feature;
 use crate::isa::instruction::{
     Accumulate, AluOp, Location, Operand, Operation, Reg, RegisterList, Shift, Unary, Width, LR, PC, SP,
 };
 use crate::isa::pattern::Fields;
 use crate::isa::system::System;
-use crate::isa::Architecture::{V4T, V6M, V7M};
 
 pub const TABLE: &[Row] = &[
-    row("0001 1iom mmnn nddd", V4T, add_or_subtract),
-    row("000t tiii iimm mddd", V4T, shift_by_constant),
-    row("001o oddd iiii iiii", V4T, with_constant),
-    row("0100 00oo oomm mddd", V4T, data_processing),
-    row("0100 0111 0mmm m000", V4T, branch_exchange),
-    row("0100 0111 1mmm m000", V6M, branch_exchange),
-    row("0100 0111 xxxx xxxx", V4T, undefined),
-    row("0100 01oo dmmm mddd", V4T, with_high_registers),
-    row("0100 1ttt iiii iiii", V4T, load_literal),
-    row("0101 ooom mmnn nttt", V4T, transfer_indexed),
-    row("011b liii iinn nttt", V4T, transfer_displaced),
-    row("1000 liii iinn nttt", V4T, transfer_displaced),
-    row("1001 lttt iiii iiii", V4T, transfer_on_stack),
-    row("1010 sddd iiii iiii", V4T, form_address),
-    row("1011 0000 oiii iiii", V4T, adjust_stack),
-    row("1011 n0i1 iiii innn", V7M, compare_branch),
-    row("1011 0010 oomm mddd", V6M, extend),
-    row("1011 l10p rrrr rrrr", V4T, push_or_pop),
-    row("1011 0110 011d 0010", V6M, mask_interrupts),
-    row("1011 0110 011d 00i1", V7M, mask_interrupts),
-    row("1011 1010 oomm mddd", V6M, reverse),
-    row("1011 1110 iiii iiii", V6M, |word, _| Some(Operation::System(System::Breakpoint(word.0 as u8)))),
-    row("1011 1111 hhhh 0000", V6M, |word, _| hint(word.field(4, 4))),
-    row("1011 1111 cccc mmmm", V7M, if_then),
-    row("1100 lnnn rrrr rrrr", V4T, transfer_multiple),
-    row("1101 1110 xxxx xxxx", V4T, undefined),
-    row("1101 1111 iiii iiii", V4T, |word, _| Some(Operation::SystemCall(word.field(0, 8)))),
-    row("1101 cccc iiii iiii", V4T, |word, at| branch(word, at, 8)),
-    row("1110 0iii iiii iiii", V4T, |word, at| branch(word, at, 11)),
+    row("0001 1iom mmnn nddd", Feature::Thumb, add_or_subtract),
+    row("000t tiii iimm mddd", Feature::Thumb, shift_by_constant),
+    row("001o oddd iiii iiii", Feature::Thumb, with_constant),
+    row("0100 00oo oomm mddd", Feature::Thumb, data_processing),
+    row("0100 0111 0mmm m000", Feature::Thumb, branch_exchange),
+    row("0100 0111 1mmm m000", Feature::Baseline, branch_exchange),
+    row("0100 0111 xxxx xxxx", Feature::Thumb, undefined),
+    row("0100 01oo dmmm mddd", Feature::Thumb, with_high_registers),
+    row("0100 1ttt iiii iiii", Feature::Thumb, load_literal),
+    row("0101 ooom mmnn nttt", Feature::Thumb, transfer_indexed),
+    row("011b liii iinn nttt", Feature::Thumb, transfer_displaced),
+    row("1000 liii iinn nttt", Feature::Thumb, transfer_displaced),
+    row("1001 lttt iiii iiii", Feature::Thumb, transfer_on_stack),
+    row("1010 sddd iiii iiii", Feature::Thumb, form_address),
+    row("1011 0000 oiii iiii", Feature::Thumb, adjust_stack),
+    row("1011 n0i1 iiii innn", Feature::Mainline, compare_branch),
+    row("1011 0010 oomm mddd", Feature::Baseline, extend),
+    row("1011 l10p rrrr rrrr", Feature::Thumb, push_or_pop),
+    row("1011 0110 011d 0010", Feature::Baseline, mask_interrupts),
+    row("1011 0110 011d 00i1", Feature::Mainline, mask_interrupts),
+    row("1011 1010 oomm mddd", Feature::Baseline, reverse),
+    row("1011 1110 iiii iiii", Feature::Baseline, |word, _| Some(Operation::System(System::Breakpoint(word.0 as u8)))),
+    row("1011 1111 hhhh 0000", Feature::Baseline, |word, _| hint(word.field(4, 4))),
+    row("1011 1111 cccc mmmm", Feature::Mainline, if_then),
+    row("1100 lnnn rrrr rrrr", Feature::Thumb, transfer_multiple),
+    row("1101 1110 xxxx xxxx", Feature::Thumb, undefined),
+    row("1101 1111 iiii iiii", Feature::Thumb, |word, _| Some(Operation::SystemCall(word.field(0, 8)))),
+    row("1101 cccc iiii iiii", Feature::Thumb, |word, at| branch(word, at, 8)),
+    row("1110 0iii iiii iiii", Feature::Thumb, |word, at| branch(word, at, 11)),
 ];
 
 fn low(word: Fields, lowest: u32) -> Reg {

@@ -1,37 +1,43 @@
 //! Thumb's 32-bit loads, stores, branches and system instructions.
 
 use super::{displaced, hint, indexed, nop, row, target, undefined, Row};
+use crate::isa::features::Feature;
 use crate::isa::instruction::{Addressing, Location, Operand, Operation, Reg, RegisterList, Width, LR, PC, SP};
 use crate::isa::pattern::Fields;
 use crate::isa::system::{Special, System};
-use crate::isa::Architecture::{V4T, V6M, V7M};
 
 pub const TABLE: &[Row] = &[
-    row("1110 1000 10wl nnnn  rr0r rrrr rrrr rrrr", V7M, transfer_multiple),
-    row("1110 1001 00wl nnnn  rr0r rrrr rrrr rrrr", V7M, transfer_multiple),
-    row("1110 1000 0100 nnnn  tttt dddd iiii iiii", V7M, exclusive_word),
-    row("1110 1000 0101 nnnn  tttt 1111 iiii iiii", V7M, exclusive_word),
-    row("1110 1000 1100 nnnn  tttt 1111 010h dddd", V7M, exclusive_part),
-    row("1110 1000 1101 nnnn  tttt 1111 010h 1111", V7M, exclusive_part),
-    row("1110 1000 1101 nnnn  1111 0000 000h mmmm", V7M, table_branch),
-    row("1110 1000 x10x xxxx  xxxx xxxx xxxx xxxx", V7M, undefined),
-    row("1110 100p u1wl nnnn  tttt ssss iiii iiii", V7M, transfer_pair),
-    row("1111 100s uzz1 1111  tttt iiii iiii iiii", V7M, transfer_displaced),
-    row("1111 100s 1zzl nnnn  tttt iiii iiii iiii", V7M, transfer_displaced),
-    row("1111 100s 0zzl nnnn  tttt 1puw iiii iiii", V7M, transfer_moving_base),
-    row("1111 100s 0zzl nnnn  tttt 0000 00ii mmmm", V7M, transfer_indexed),
-    row("1111 0011 1000 nnnn  1000 mm00 ssss ssss", V6M, write_special),
-    row("1111 0011 1110 1111  1000 dddd ssss ssss", V6M, read_special),
-    row("1111 0011 1010 1111  1000 0000 hhhh hhhh", V7M, |word, _| hint(word.field(0, 8))),
-    row("1111 0011 1011 1111  1000 1111 0010 1111", V7M, |_, _| Some(Operation::System(System::ClearExclusive))),
-    row("1111 0011 1011 1111  1000 1111 010m oooo", V6M, |_, _| Some(Operation::System(System::DataBarrier))),
-    row("1111 0011 1011 1111  1000 1111 0110 oooo", V6M, |_, _| Some(Operation::System(System::InstructionBarrier))),
-    row("1111 0x11 1xxx xxxx  10x0 xxxx xxxx xxxx", V6M, undefined),
-    row("1111 0scc ccii iiii  10j0 kiii iiii iiii", V7M, branch_if),
-    row("1111 0sii iiii iiii  10j1 kiii iiii iiii", V7M, branch),
+    row("1110 1000 10wl nnnn  rr0r rrrr rrrr rrrr", Feature::Mainline, transfer_multiple),
+    row("1110 1001 00wl nnnn  rr0r rrrr rrrr rrrr", Feature::Mainline, transfer_multiple),
+    row("1110 1000 0100 nnnn  tttt dddd iiii iiii", Feature::Mainline, exclusive_word),
+    row("1110 1000 0101 nnnn  tttt 1111 iiii iiii", Feature::Mainline, exclusive_word),
+    row("1110 1000 1100 nnnn  tttt 1111 010h dddd", Feature::Mainline, exclusive_part),
+    row("1110 1000 1101 nnnn  tttt 1111 010h 1111", Feature::Mainline, exclusive_part),
+    row("1110 1000 1101 nnnn  1111 0000 000h mmmm", Feature::Mainline, table_branch),
+    row("1110 1000 x10x xxxx  xxxx xxxx xxxx xxxx", Feature::Mainline, undefined),
+    row("1110 100p u1wl nnnn  tttt ssss iiii iiii", Feature::Mainline, transfer_pair),
+    row("1111 100s uzz1 1111  tttt iiii iiii iiii", Feature::Mainline, transfer_displaced),
+    row("1111 100s 1zzl nnnn  tttt iiii iiii iiii", Feature::Mainline, transfer_displaced),
+    row("1111 100s 0zzl nnnn  tttt 1puw iiii iiii", Feature::Mainline, transfer_moving_base),
+    row("1111 100s 0zzl nnnn  tttt 0000 00ii mmmm", Feature::Mainline, transfer_indexed),
+    row("1111 0011 1000 nnnn  1000 mm00 ssss ssss", Feature::Baseline, write_special),
+    row("1111 0011 1110 1111  1000 dddd ssss ssss", Feature::Baseline, read_special),
+    row("1111 0011 1010 1111  1000 0000 hhhh hhhh", Feature::Mainline, |word, _| hint(word.field(0, 8))),
+    row("1111 0011 1011 1111  1000 1111 0010 1111", Feature::Mainline, |_, _| {
+        Some(Operation::System(System::ClearExclusive))
+    }),
+    row("1111 0011 1011 1111  1000 1111 010m oooo", Feature::Baseline, |_, _| {
+        Some(Operation::System(System::DataBarrier))
+    }),
+    row("1111 0011 1011 1111  1000 1111 0110 oooo", Feature::Baseline, |_, _| {
+        Some(Operation::System(System::InstructionBarrier))
+    }),
+    row("1111 0x11 1xxx xxxx  10x0 xxxx xxxx xxxx", Feature::Baseline, undefined),
+    row("1111 0scc ccii iiii  10j0 kiii iiii iiii", Feature::Mainline, branch_if),
+    row("1111 0sii iiii iiii  10j1 kiii iiii iiii", Feature::Mainline, branch),
     // ARMv4T has BL as two 16-bit halves. No tool parts them, so they count as one instruction here.
-    row("1111 0sii iiii iiii  1111 1iii iiii iiii", V4T, branch),
-    row("1111 0sii iiii iiii  11j1 kiii iiii iiii", V6M, branch),
+    row("1111 0sii iiii iiii  1111 1iii iiii iiii", Feature::Thumb, branch),
+    row("1111 0sii iiii iiii  11j1 kiii iiii iiii", Feature::Baseline, branch),
 ];
 
 fn transfer_multiple(word: Fields, _: Location) -> Option<Operation> {

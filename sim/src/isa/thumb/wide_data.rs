@@ -2,45 +2,51 @@
 
 use super::{aligned_pc, row, unless_pc, Row};
 use crate::isa::dsp::{Dsp, DspOp, Lanes, Overflow, Product};
+use crate::isa::features::Feature;
 use crate::isa::instruction::{
     Accumulate, AluOp, Location, LongMultiply, Operand, Operation, Reg, Shift, Unary, Width, PC,
 };
 use crate::isa::pattern::Fields;
-use crate::isa::Architecture::{V7EM, V7M};
 
 pub const TABLE: &[Row] = &[
-    row("1110 1010 1100 nnnn  0iii dddd iit0 mmmm", V7EM, pack),
-    row("1110 101o ooos nnnn  0iii dddd iitt mmmm", V7M, |word, _| alu(word, shifted(word, 0, word.field(4, 2)))),
-    row("1111 0i0o ooos nnnn  0iii dddd iiii iiii", V7M, |word, _| alu(word, expanded_constant(word)?)),
-    row("1111 0i10 0000 nnnn  0iii dddd iiii iiii", V7M, add_wide_constant),
-    row("1111 0i10 1010 nnnn  0iii dddd iiii iiii", V7M, add_wide_constant),
-    row("1111 0i10 t100 iiii  0iii dddd iiii iiii", V7M, move_half),
-    row("1111 0011 u010 nnnn  0000 dddd 0000 bbbb", V7EM, saturate_halves),
-    row("1111 0011 u0s0 nnnn  0iii dddd ii0b bbbb", V7M, saturate),
-    row("1111 0011 u100 nnnn  0iii dddd ii0w wwww", V7M, extract_bits),
-    row("1111 0011 0110 nnnn  0iii dddd ii0h hhhh", V7M, insert_bits),
-    row("1111 1010 0tts nnnn  1111 dddd 0000 mmmm", V7M, shift_by_register),
-    row("1111 1010 0b0u 1111  1111 dddd 10rr mmmm", V7M, extend),
-    row("1111 1010 0b0u nnnn  1111 dddd 10rr mmmm", V7EM, extend),
-    row("1111 1010 001u nnnn  1111 dddd 10rr mmmm", V7EM, extend_bytes),
-    row("1111 1010 1ooo nnnn  1111 dddd 0ukk mmmm", V7EM, parallel),
-    row("1111 1010 1000 nnnn  1111 dddd 10sd mmmm", V7EM, saturating_sum),
-    row("1111 1010 1001 mmmm  1111 dddd 10oo mmmm", V7M, reverse),
-    row("1111 1010 1010 nnnn  1111 dddd 1000 mmmm", V7EM, |word, _| dsp(word, DspOp::Select, None)),
-    row("1111 1010 1011 mmmm  1111 dddd 1000 mmmm", V7M, |word, _| unary(word, Unary::Clz)),
-    row("1111 1011 0000 nnnn  aaaa dddd 000s mmmm", V7M, multiply),
-    row("1111 1011 0001 nnnn  aaaa dddd 00nm mmmm", V7EM, |word, _| multiply_parts(word, halves(word))),
-    row("1111 1011 0010 nnnn  aaaa dddd 000x mmmm", V7EM, |word, _| multiply_parts(word, dual(word, false))),
-    row("1111 1011 0011 nnnn  aaaa dddd 000m mmmm", V7EM, multiply_word_by_half),
-    row("1111 1011 0100 nnnn  aaaa dddd 000x mmmm", V7EM, |word, _| multiply_parts(word, dual(word, true))),
-    row("1111 1011 0101 nnnn  aaaa dddd 000r mmmm", V7EM, multiply_top),
-    row("1111 1011 0110 nnnn  aaaa dddd 000r mmmm", V7EM, multiply_top),
-    row("1111 1011 0111 nnnn  aaaa dddd 0000 mmmm", V7EM, |word, _| dsp(word, DspOp::SumOfDifferences, addend(word))),
-    row("1111 1011 10u1 nnnn  1111 dddd 1111 mmmm", V7M, divide),
-    row("1111 1011 1au0 nnnn  llll hhhh 0000 mmmm", V7M, multiply_long),
-    row("1111 1011 1110 nnnn  llll hhhh 0110 mmmm", V7EM, multiply_long),
-    row("1111 1011 1100 nnnn  llll hhhh 10nm mmmm", V7EM, |word, _| accumulate_long(word, halves(word))),
-    row("1111 1011 110s nnnn  llll hhhh 110x mmmm", V7EM, |word, _| accumulate_long(word, dual(word, word.flag(20)))),
+    row("1110 1010 1100 nnnn  0iii dddd iit0 mmmm", Feature::Dsp, pack),
+    row("1110 101o ooos nnnn  0iii dddd iitt mmmm", Feature::Mainline, |word, _| {
+        alu(word, shifted(word, 0, word.field(4, 2)))
+    }),
+    row("1111 0i0o ooos nnnn  0iii dddd iiii iiii", Feature::Mainline, |word, _| alu(word, expanded_constant(word)?)),
+    row("1111 0i10 0000 nnnn  0iii dddd iiii iiii", Feature::Mainline, add_wide_constant),
+    row("1111 0i10 1010 nnnn  0iii dddd iiii iiii", Feature::Mainline, add_wide_constant),
+    row("1111 0i10 t100 iiii  0iii dddd iiii iiii", Feature::Mainline, move_half),
+    row("1111 0011 u010 nnnn  0000 dddd 0000 bbbb", Feature::Dsp, saturate_halves),
+    row("1111 0011 u0s0 nnnn  0iii dddd ii0b bbbb", Feature::Mainline, saturate),
+    row("1111 0011 u100 nnnn  0iii dddd ii0w wwww", Feature::Mainline, extract_bits),
+    row("1111 0011 0110 nnnn  0iii dddd ii0h hhhh", Feature::Mainline, insert_bits),
+    row("1111 1010 0tts nnnn  1111 dddd 0000 mmmm", Feature::Mainline, shift_by_register),
+    row("1111 1010 0b0u 1111  1111 dddd 10rr mmmm", Feature::Mainline, extend),
+    row("1111 1010 0b0u nnnn  1111 dddd 10rr mmmm", Feature::Dsp, extend),
+    row("1111 1010 001u nnnn  1111 dddd 10rr mmmm", Feature::Dsp, extend_bytes),
+    row("1111 1010 1ooo nnnn  1111 dddd 0ukk mmmm", Feature::Dsp, parallel),
+    row("1111 1010 1000 nnnn  1111 dddd 10sd mmmm", Feature::Dsp, saturating_sum),
+    row("1111 1010 1001 mmmm  1111 dddd 10oo mmmm", Feature::Mainline, reverse),
+    row("1111 1010 1010 nnnn  1111 dddd 1000 mmmm", Feature::Dsp, |word, _| dsp(word, DspOp::Select, None)),
+    row("1111 1010 1011 mmmm  1111 dddd 1000 mmmm", Feature::Mainline, |word, _| unary(word, Unary::Clz)),
+    row("1111 1011 0000 nnnn  aaaa dddd 000s mmmm", Feature::Mainline, multiply),
+    row("1111 1011 0001 nnnn  aaaa dddd 00nm mmmm", Feature::Dsp, |word, _| multiply_parts(word, halves(word))),
+    row("1111 1011 0010 nnnn  aaaa dddd 000x mmmm", Feature::Dsp, |word, _| multiply_parts(word, dual(word, false))),
+    row("1111 1011 0011 nnnn  aaaa dddd 000m mmmm", Feature::Dsp, multiply_word_by_half),
+    row("1111 1011 0100 nnnn  aaaa dddd 000x mmmm", Feature::Dsp, |word, _| multiply_parts(word, dual(word, true))),
+    row("1111 1011 0101 nnnn  aaaa dddd 000r mmmm", Feature::Dsp, multiply_top),
+    row("1111 1011 0110 nnnn  aaaa dddd 000r mmmm", Feature::Dsp, multiply_top),
+    row("1111 1011 0111 nnnn  aaaa dddd 0000 mmmm", Feature::Dsp, |word, _| {
+        dsp(word, DspOp::SumOfDifferences, addend(word))
+    }),
+    row("1111 1011 10u1 nnnn  1111 dddd 1111 mmmm", Feature::Mainline, divide),
+    row("1111 1011 1au0 nnnn  llll hhhh 0000 mmmm", Feature::Mainline, multiply_long),
+    row("1111 1011 1110 nnnn  llll hhhh 0110 mmmm", Feature::Dsp, multiply_long),
+    row("1111 1011 1100 nnnn  llll hhhh 10nm mmmm", Feature::Dsp, |word, _| accumulate_long(word, halves(word))),
+    row("1111 1011 110s nnnn  llll hhhh 110x mmmm", Feature::Dsp, |word, _| {
+        accumulate_long(word, dual(word, word.flag(20)))
+    }),
 ];
 
 /// Rd, Rn and Rm, where most encodings keep them.

@@ -1,0 +1,13 @@
+//! A failure as the user hears of it.
+
+/// A message, with who is to blame.
+#[derive(Debug)]
+pub enum Error {
+    /// The request, core or ELF file cannot be used.
+    Input(String),
+    /// The program, or the host, failed.
+    Run(String),
+    InstructionLimit(String),
+    /// The board is too small for the program.
+    DoesNotFit(String),
+}

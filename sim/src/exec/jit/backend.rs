@@ -1,0 +1,108 @@
+//! What a host must supply to run the IR, and what it may call on.
+
+use super::ir::Node;
+use super::portable::Portable;
+use super::rooms::Rooms;
+use super::trace::Passage;
+use crate::exec::optimisations::{Optimisation, Optimisations};
+use crate::isa::cpu::Cpu;
+use crate::isa::execute::{execute, Bus};
+use crate::isa::instruction::{Instruction, Location, SP};
+use crate::isa::trap::Abort;
+use crate::isa::usage::bit;
+use crate::isa::InstructionSet;
+use crate::machine::memory::Memory;
+use crate::measure::meter::AccessLog;
+
+/// A back end's own name for a block.
+#[derive(Clone, Copy)]
+pub struct Entry(pub usize);
+
+/// Why translated code came back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Departure {
+    /// The next instruction is the interpreter's.
+    Interpret,
+    LogFull,
+    /// Through an exit that is not linked yet, which the back end knows by this number.
+    Jump(usize),
+}
+
+pub trait Backend {
+    /// Whether another block might not fit.
+    fn is_full(&self) -> bool;
+
+    fn clear(&mut self);
+
+    fn compile(&mut self, start: Location, block: Vec<Node>) -> Entry;
+
+    /// The exit went to `to`, whose block is `entry`. It may go straight there from now on.
+    fn link(&mut self, exit: usize, to: Location, entry: Entry);
+
+    /// Runs block after block while there is a passage to fill, and sets `cpu.at`. Gives how many it filled.
+    /// The log has room for all their accesses.
+    fn run(
+        &mut self,
+        entry: Entry,
+        world: &mut World,
+        passages: &mut [Passage],
+        log: &mut AccessLog,
+    ) -> (Departure, usize);
+}
+
+pub fn for_this_host(optimisations: Optimisations) -> Box<dyn Backend> {
+    let native = optimisations.has(Optimisation::NativeCode).then(|| native(optimisations)).flatten();
+    native.unwrap_or_else(|| Box::new(Portable::default()))
+}
+
+/// None if the host allows no generated code.
+#[cfg(target_arch = "x86_64")]
+fn native(optimisations: Optimisations) -> Option<Box<dyn Backend>> {
+    Some(Box::new(super::x64::X64::new(optimisations.has(Optimisation::Intrinsics)).ok()?))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn native(_: Optimisations) -> Option<Box<dyn Backend>> {
+    None
+}
+
+/// The part of the machine that translated code works on.
+pub struct World<'a> {
+    pub set: InstructionSet,
+    pub cpu: &'a mut Cpu,
+    pub memory: &'a mut Memory,
+    pub rooms: &'a mut Rooms,
+}
+
+struct NoMemory;
+
+impl Bus for NoMemory {
+    fn load(&mut self, address: u32, _: u32) -> Result<u32, Abort> {
+        Err(Abort::WildLoad(address))
+    }
+
+    fn store(&mut self, address: u32, _: u32, _: u32) -> Result<(), Abort> {
+        Err(Abort::WildStore(address))
+    }
+}
+
+impl World<'_> {
+    /// The second half of `Op::Guard`, after its alignment.
+    #[inline]
+    pub fn allows(&mut self, address: u32, length: u32, store: bool) -> bool {
+        self.rooms.allows(self.memory, address, length, store)
+    }
+
+    /// `Op::Execute`. A stack pointer that jumps is the interpreter's to set.
+    pub fn execute(&mut self, instruction: &Instruction) -> bool {
+        let cpu = &mut *self.cpu;
+        let before = (instruction.usage.writes & bit(SP) != 0).then(|| (cpu.registers, cpu.flags()));
+        let completed = execute(self.set, instruction, cpu, &mut NoMemory).is_ok();
+        let Some((registers, flags)) = before.filter(|_| std::mem::take(&mut cpu.stack_jumped)) else {
+            return completed;
+        };
+        cpu.registers = registers;
+        cpu.set_flags(flags);
+        false
+    }
+}

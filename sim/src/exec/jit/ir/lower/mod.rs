@@ -1,0 +1,211 @@
+//! From instructions to the IR: conditions, branches and the ways out.
+
+mod data;
+mod transfer;
+
+use super::{flags, Handover, Logic, Node, Op, Place, Test, Value};
+use crate::exec::jit::trace::{Passage, Site, Trace};
+use crate::isa::class::Class;
+use crate::isa::features::Feature;
+use crate::isa::instruction::{Condition, Instruction, Operation, Reg, LR, PC, SP};
+use crate::isa::usage::{bit, Flags, ALL_FLAGS};
+use crate::machine::Machine;
+use crate::timing::memory::access::Access;
+
+const ADDRESS: Value = Value::In(Place::Address);
+const SCRATCH: Value = Value::In(Place::Scratch);
+
+/// The interpreter runs the others: those that trap, or change what the machine watches.
+#[deny(clippy::wildcard_enum_match_arm)]
+pub fn can_translate(instruction: &Instruction) -> bool {
+    use Class::*;
+    let usage = instruction.usage;
+    match instruction.class {
+        Alu | ShiftByRegister => !(usage.branches() && usage.flags_written != 0),
+        Transfer | TransferWords | TransferMultiple => transfer::is_plain(instruction),
+        Branch => !instruction.is_idle_loop(),
+        Multiply | MultiplyAccumulate | MultiplyLong | MultiplyDsp | Divide | CompareBranch | BranchExchange
+        | TableBranch | IfThen | Nop | FloatMove | FloatMovePair | FloatArithmetic | FloatAccumulate | FloatDivide => {
+            true
+        }
+        Exclusive | Swap | ReadSpecial | WriteSpecial | MaskInterrupts | ClearExclusive | DataBarrier
+        | InstructionBarrier | WaitForInterrupt | Breakpoint | SystemCall | Undefined => false,
+    }
+}
+
+/// One instruction of a trace, and the nodes that it has so far.
+struct Lowering<'a> {
+    machine: &'a Machine,
+    site: &'a Site,
+    trace: usize,
+    index: usize,
+    /// A store may change an instruction of this trace into one that reads any flag.
+    may_be_rewritten: bool,
+    nodes: Vec<Node>,
+}
+
+pub fn lower(trace: &Trace, number: usize, machine: &Machine) -> Vec<Node> {
+    let may_be_rewritten = trace.sites.iter().any(|site| !site.is_fixed);
+    let mut nodes = Vec::with_capacity(4 * trace.sites.len());
+    for (index, site) in trace.sites.iter().enumerate() {
+        let mut lowering = Lowering { machine, site, trace: number, index, may_be_rewritten, nodes };
+        lowering.instruction();
+        if index + 1 == trace.sites.len() {
+            lowering.leave(false);
+        }
+        nodes = lowering.nodes;
+    }
+    nodes
+}
+
+/// A value for the PC goes to `Scratch`, where `Op::Leave` finds it.
+fn place(register: Reg) -> Place {
+    if register == PC {
+        Place::Scratch
+    } else {
+        Place::Core(register)
+    }
+}
+
+impl Lowering<'_> {
+    fn emit(&mut self, op: Op) {
+        self.emit_with_flags(op, 0, 0);
+    }
+
+    fn emit_with_flags(&mut self, op: Op, reads: Flags, sets: Flags) {
+        self.nodes.push(Node::new(op, reads, sets));
+    }
+
+    fn body(&mut self, emit: impl FnOnce(&mut Self)) -> Vec<Node> {
+        let start = self.nodes.len();
+        emit(self);
+        self.nodes.split_off(start)
+    }
+
+    fn value(&self, register: Reg) -> Value {
+        match register {
+            PC => Value::Constant(self.site.instruction.pc_value()),
+            _ => Value::In(Place::Core(register)),
+        }
+    }
+
+    fn copy(&mut self, to: Place, from: Value) {
+        if Value::In(to) != from {
+            self.emit(Op::Move { to, from });
+        }
+    }
+
+    fn add(&mut self, to: Place, left: Value, right: Value) {
+        self.emit(Op::Add { to: Some(to), left, right, subtract: false, with_carry: false });
+    }
+
+    fn logic(&mut self, op: Logic, to: Place, left: Value, right: Value) {
+        self.emit(Op::Logic { op, to: Some(to), left, right });
+    }
+
+    fn handover(&self) -> Handover {
+        let route = (self.index > 0).then(|| Passage::route(self.trace, self.index, false));
+        Handover { at: self.site.instruction.at, route }
+    }
+
+    /// What the interpreter needs if it takes over here.
+    fn flags_for_handover(&self) -> Flags {
+        flags::read_by(&self.site.instruction, &self.site.probe)
+    }
+
+    /// The test that holds if the instruction's condition `passes`, or else if it fails.
+    fn test(&self, passes: bool) -> Test {
+        let instruction = &self.site.instruction;
+        match instruction.operation {
+            Operation::CompareBranch { rn, if_zero, .. } => Test::Equals(Place::Core(rn), 0, if_zero == passes),
+            _ => Test::Flags(if passes { instruction.condition } else { instruction.condition.opposite() }),
+        }
+    }
+
+    fn instruction(&mut self) {
+        let site = self.site;
+        let tested = site.instruction.condition.flags();
+        if site.may_leave() {
+            let body = self.body(|lowering| {
+                lowering.outcome(!site.follows_pass);
+                lowering.leave(true);
+            });
+            self.emit_with_flags(Op::LeaveWhen { test: self.test(!site.follows_pass), body }, tested, 0);
+            self.outcome(site.follows_pass);
+        } else if site.instruction.condition != Condition::Always {
+            let body = self.body(|lowering| lowering.outcome(true));
+            self.emit_with_flags(Op::When { test: self.test(true), body }, tested, 0);
+        } else {
+            self.outcome(true);
+        }
+        if let Some(expected) = site.returns_to {
+            let body = self.body(|lowering| lowering.leave(true));
+            self.emit(Op::LeaveWhen { test: Test::Equals(Place::Scratch, expected.pointer(), false), body });
+        }
+    }
+
+    fn outcome(&mut self, passed: bool) {
+        let Site { slot, probe, .. } = *self.site;
+        if let (true, Some(slot)) = (passed, slot) {
+            let reads = probe.shape.map_or(0, |shape| shape.flags_read());
+            self.emit_with_flags(Op::LogOutcome { slot, shape: probe.shape }, reads, 0);
+        }
+        if passed {
+            self.operation();
+        }
+        if passed && self.site.successor(true).is_none() {
+            self.make_pointer();
+        }
+        if let Some(extra) = probe.extra_access[usize::from(passed)] {
+            self.emit(Op::LogAccess { access: Access::new(extra.kind, 0, 1), base: self.value(extra.base), offset: 0 });
+        }
+    }
+
+    fn operation(&mut self) {
+        let instruction = &self.site.instruction;
+        match instruction.operation {
+            Operation::Branch { link, .. } => self.link(link),
+            Operation::BranchExchange { rm, link } => {
+                self.copy(Place::Scratch, self.value(rm));
+                self.link(link);
+            }
+            Operation::CompareBranch { .. } | Operation::IfThen(_) | Operation::Nop => {}
+            _ if instruction.usage.accesses() > 0 => self.transfer(),
+            _ if instruction.usage.writes & bit(SP) != 0 && !data::adjusts(instruction) => self.execute(),
+            _ => self.data(),
+        }
+    }
+
+    fn execute(&mut self) {
+        let instruction = Box::new(self.site.instruction);
+        let sets = instruction.usage.flags_written;
+        self.emit_with_flags(Op::Execute { instruction, otherwise: self.handover() }, self.flags_for_handover(), sets);
+    }
+
+    fn link(&mut self, wanted: bool) {
+        if wanted {
+            self.copy(Place::Core(LR), Value::Constant(self.site.instruction.next().pointer()));
+        }
+    }
+
+    /// Gives the value for the PC the low bits of a pointer, where the instruction does not take the state from them.
+    fn make_pointer(&mut self) {
+        let Instruction { class, at, .. } = self.site.instruction;
+        let is_loaded = matches!(class, Class::Transfer | Class::TransferMultiple);
+        if class != Class::BranchExchange && !(is_loaded && self.machine.set.has(Feature::InterworkingLoads)) {
+            let (op, bits) = if at.thumb { (Logic::Or, 1) } else { (Logic::And, !3) };
+            self.logic(op, Place::Scratch, SCRATCH, Value::Constant(bits));
+        }
+    }
+
+    /// Leaves the trace after the instruction.
+    fn leave(&mut self, diverged: bool) {
+        let site = self.site;
+        let to = site
+            .returns_to
+            .filter(|_| !diverged)
+            .or(site.successor(!site.may_leave() || site.follows_pass != diverged));
+        let route = Passage::route(self.trace, self.index + 1, diverged);
+        self.emit_with_flags(Op::Leave { route, to }, ALL_FLAGS, 0);
+    }
+}

@@ -1,0 +1,149 @@
+//! From loads and stores to the IR. A guard comes before anything changes, and each access is logged.
+
+use super::{place, Lowering, ADDRESS, SCRATCH};
+use crate::exec::jit::ir::{Guard, Op, Place, Value};
+use crate::isa::instruction::{Addressing, Instruction, Operand, Operation, Reg, RegisterList, Shift, Width, PC, SP};
+use crate::isa::usage::{bit, ALL_FLAGS};
+use crate::timing::memory::access::{Access, Kind};
+
+/// The core's registers that an instruction loads.
+fn loaded(instruction: &Instruction) -> u16 {
+    match instruction.operation {
+        Operation::Transfer { load: true, rt, .. } => bit(rt),
+        Operation::TransferPair { load: true, rt, rt2, .. } => bit(rt) | bit(rt2),
+        Operation::TransferMultiple { load: true, list } => list.registers,
+        _ => 0,
+    }
+}
+
+/// It loads neither the stack pointer, which may then jump, nor what its writeback needs.
+pub fn is_plain(instruction: &Instruction) -> bool {
+    let steps_by_register =
+        instruction.addressing().is_some_and(|each| !each.before && constant_offset(each).is_none());
+    let needed = bit(SP) | instruction.usage.moved_base | if steps_by_register { bit(PC) } else { 0 };
+    loaded(instruction) & needed == 0
+}
+
+fn constant_offset(addressing: Addressing) -> Option<i32> {
+    let Operand::Immediate { value, .. } = addressing.offset else { return None };
+    Some(if addressing.add { value } else { value.wrapping_neg() } as i32)
+}
+
+impl Lowering<'_> {
+    pub fn transfer(&mut self) {
+        match self.site.instruction.operation {
+            Operation::Transfer { width, rt, addressing, .. } => self.with_offset(addressing, width, [self.ends(rt)]),
+            Operation::TransferPair { rt, rt2, addressing, .. } => {
+                self.with_offset(addressing, Width::Word, [self.ends(rt), self.ends(rt2)])
+            }
+            Operation::FloatTransfer { first, count, addressing, .. } => {
+                let floats = (first..first + count).map(Place::Float);
+                self.with_offset(addressing, Width::Word, floats.map(|float| (float, Value::In(float))));
+            }
+            Operation::TransferMultiple { list, .. } => self.multiple(list),
+            Operation::TableBranch { width, rn, rm } => {
+                let offset = Operand::shifted(rm, 0, width.bytes() - 1);
+                self.with_offset(
+                    Addressing { rn, offset, add: true, before: true, writeback: false },
+                    width,
+                    [self.ends(PC)],
+                );
+                self.shifted(Place::Scratch, Shift::Lsl, SCRATCH, 1);
+                self.add(Place::Scratch, SCRATCH, self.value(PC));
+            }
+            operation => unreachable!("`can_translate` refuses {operation:?}"),
+        }
+    }
+
+    /// Where a load puts a register, and what a store takes.
+    fn ends(&self, register: Reg) -> (Place, Value) {
+        (place(register), self.value(register))
+    }
+
+    fn with_offset(
+        &mut self,
+        addressing: Addressing,
+        width: Width,
+        registers: impl IntoIterator<Item = (Place, Value)>,
+    ) {
+        let Addressing { rn, before, writeback, .. } = addressing;
+        if let Some(offset) = constant_offset(addressing) {
+            self.access(self.value(rn), if before { offset } else { 0 }, width, registers);
+            return self.step_base(writeback, rn, offset);
+        }
+        let (moved, right) =
+            (if before { Place::Address } else { Place::Scratch }, self.operand(addressing.offset, Place::Scratch, 0));
+        self.emit(Op::Add {
+            to: Some(moved),
+            left: self.value(rn),
+            right,
+            subtract: !addressing.add,
+            with_carry: false,
+        });
+        self.access(if before { ADDRESS } else { self.value(rn) }, 0, width, registers);
+        if writeback {
+            self.copy(place(rn), Value::In(moved));
+            self.note_stack_depth(rn);
+        }
+    }
+
+    fn multiple(&mut self, list: RegisterList) {
+        let registers: Vec<_> = list.iter().map(|register| self.ends(register)).collect();
+        self.access(self.value(list.rn), list.first_offset(), Width::Word, registers);
+        self.step_base(list.writeback, list.rn, list.stride());
+    }
+
+    fn step_base(&mut self, wanted: bool, base: Reg, step: i32) {
+        if wanted {
+            self.add(place(base), self.value(base), Value::Constant(step as u32));
+            if step < 0 {
+                self.note_stack_depth(base);
+            }
+        }
+    }
+
+    fn note_stack_depth(&mut self, moved: Reg) {
+        if moved == SP {
+            self.emit(Op::NoteStackDepth);
+        }
+    }
+
+    fn guard(&mut self, base: Value, offset: i32, width: Width, store: bool) {
+        let (alignment, length) = (width.bytes(), width.bytes() * u32::from(self.site.instruction.usage.accesses()));
+        // What may be read stays so.
+        let is_safe =
+            |address: u32| !store && address % alignment == 0 && self.machine.memory.room(address, false) >= length;
+        if !matches!(base, Value::Constant(base) if is_safe(base.wrapping_add_signed(offset))) {
+            let guard =
+                Guard { base, window: offset..offset + length as i32, alignment, store, otherwise: self.handover() };
+            let reads = if store && self.may_be_rewritten { ALL_FLAGS } else { self.flags_for_handover() };
+            self.emit_with_flags(Op::Guard(guard), reads, 0);
+        }
+    }
+
+    /// Moves registers to or from consecutive addresses, the first of which it leaves in `Address`.
+    fn access(&mut self, base: Value, offset: i32, width: Width, registers: impl IntoIterator<Item = (Place, Value)>) {
+        let (instruction, joins_words) = (&self.site.instruction, self.site.probe.joins_words);
+        let load = instruction.usage.loads > 0;
+        self.guard(base, offset, width, !load);
+        match base {
+            Value::Constant(base) => self.copy(Place::Address, Value::Constant(base.wrapping_add_signed(offset))),
+            _ if offset == 0 => self.copy(Place::Address, base),
+            _ => self.add(Place::Address, base, Value::Constant(offset as u32)),
+        }
+        if joins_words {
+            self.emit(Op::LogAccess {
+                access: Access::span(load, 0, instruction.usage.accesses()),
+                base: ADDRESS,
+                offset: 0,
+            });
+        }
+        let access = Access::new(if load { Kind::of_load(instruction) } else { Kind::Store }, 0, width.bytes());
+        for ((to, from), offset) in registers.into_iter().zip((0..).step_by(4)) {
+            if !joins_words {
+                self.emit(Op::LogAccess { access, base: ADDRESS, offset });
+            }
+            self.emit(if load { Op::Load { width, to, offset } } else { Op::Store { width, from, offset } });
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! What a trace does, in a few operations on 32-bit values that any host has.
+//!
+//! All that is particular to ARM is spelt out here once: the PC, addressing modes, register lists and conditions.
+//! So are the guards and the log. What is not in the hot integer subset becomes `Op::Execute`.
+
+mod flags;
+mod guards;
+mod lower;
+
+use std::ops::Range;
+
+use super::trace::{Selector, Trace};
+use crate::exec::optimisations::{Optimisation, Optimisations};
+use crate::isa::float::FloatReg;
+use crate::isa::instruction::{Condition, Instruction, Location, LongMultiply, Reg, Shift, Width};
+use crate::isa::usage::{Flags, ALL_FLAGS};
+use crate::timing::memory::access::Access;
+use crate::timing::shape::Shape;
+pub use lower::can_translate;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Never the PC.
+    Core(Reg),
+    Float(FloatReg),
+    /// The two temporaries. An operation that says so destroys both.
+    Address,
+    Scratch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Constant(u32),
+    In(Place),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Test {
+    Flags(Condition),
+    /// Whether the place holds the constant, or else whether it does not.
+    Equals(Place, u32, bool),
+}
+
+/// The way to the interpreter, before an instruction has changed anything.
+#[derive(Clone, Copy, Debug)]
+pub struct Handover {
+    pub at: Location,
+    /// That of the passage to log, unless it is the trace's first instruction.
+    pub route: Option<u32>,
+}
+
+/// Hands over unless the window's start is aligned and the program may use all of it.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pub base: Value,
+    /// Offsets from the base.
+    pub window: Range<i32>,
+    pub alignment: u32,
+    pub store: bool,
+    pub otherwise: Handover,
+}
+
+/// Each sets only those flags that its `Node` names.
+#[derive(Clone, Debug)]
+pub enum Op {
+    Move {
+        to: Place,
+        from: Value,
+    },
+    Not {
+        to: Place,
+        from: Value,
+    },
+    /// May set N and Z.
+    Logic {
+        op: Logic,
+        to: Option<Place>,
+        left: Value,
+        right: Value,
+    },
+    /// May set all flags, as ARM does.
+    Add {
+        to: Option<Place>,
+        left: Value,
+        right: Value,
+        subtract: bool,
+        with_carry: bool,
+    },
+    /// By 1 to 32. May set C.
+    Shift {
+        to: Place,
+        shift: Shift,
+        from: Value,
+        amount: u8,
+    },
+    /// Into `Scratch`, by the low byte of `amount`. May set C, unless that is 0. Destroys `Address`.
+    ShiftByRegister {
+        shift: Shift,
+        from: Value,
+        amount: Value,
+    },
+    SetCarry(bool),
+    Multiply {
+        to: Place,
+        left: Value,
+        right: Value,
+    },
+    /// May set N and Z. Destroys the temporaries.
+    MultiplyLong {
+        kind: LongMultiply,
+        low: Reg,
+        high: Reg,
+        factors: [Reg; 2],
+    },
+    /// By zero it gives zero. Destroys the temporaries.
+    Divide {
+        signed: bool,
+        to: Reg,
+        dividend: Reg,
+        divisor: Reg,
+    },
+    Extend {
+        width: Width,
+        to: Place,
+        from: Value,
+    },
+    SwapBytes {
+        to: Place,
+        from: Value,
+    },
+    LeadingZeros {
+        to: Place,
+        from: Value,
+    },
+    Guard(Guard),
+    /// At an offset from `Address`, which a guard has allowed.
+    Load {
+        width: Width,
+        to: Place,
+        offset: u8,
+    },
+    Store {
+        width: Width,
+        from: Value,
+        offset: u8,
+    },
+    /// Appends `access`, whose own address is 0, to the log.
+    LogAccess {
+        access: Access,
+        base: Value,
+        offset: u8,
+    },
+    /// Puts 1 plus twice the class of the operands in the passage's slot, which starts as 0. Destroys the temporaries.
+    LogOutcome {
+        slot: u8,
+        shape: Option<Shape>,
+    },
+    /// Lowers `Cpu::stack_low` to the stack pointer.
+    NoteStackDepth,
+    /// `World::execute`, for an instruction that neither branches nor uses memory. Destroys the temporaries.
+    Execute {
+        instruction: Box<Instruction>,
+        otherwise: Handover,
+    },
+    /// These two destroy `Address`. The second is for a rare path, whose body ends with `Leave`.
+    When {
+        test: Test,
+        body: Vec<Node>,
+    },
+    LeaveWhen {
+        test: Test,
+        body: Vec<Node>,
+    },
+    /// Logs the passage. With no location it goes to the pointer in `Scratch`.
+    Leave {
+        route: u32,
+        to: Option<Location>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub op: Op,
+    /// For a way out, the flags that are needed there.
+    pub reads: Flags,
+    pub sets: Flags,
+    /// Other flags need not be kept.
+    pub live_before: Flags,
+    pub live_after: Flags,
+}
+
+impl Node {
+    fn new(op: Op, reads: Flags, sets: Flags) -> Self {
+        Self { op, reads, sets, live_before: ALL_FLAGS, live_after: ALL_FLAGS }
+    }
+
+    /// The flags that must outlive it.
+    pub fn keeps(&self) -> Flags {
+        let may_keep_carry = matches!(self.op, Op::ShiftByRegister { .. });
+        self.live_after & if may_keep_carry { ALL_FLAGS } else { !self.sets }
+    }
+}
+
+/// The block of the trace with this number. It ends with `Op::Leave`.
+pub fn translate(trace: &Trace, number: usize, selector: &Selector, optimisations: Optimisations) -> Vec<Node> {
+    let mut block = lower::lower(trace, number, selector.machine);
+    if optimisations.has(Optimisation::MergedGuards) {
+        guards::merge(&mut block);
+    }
+    if optimisations.has(Optimisation::DeadFlags) {
+        flags::drop_dead(&mut block, 0, selector);
+    }
+    block
+}

@@ -1,0 +1,322 @@
+//! Times the log of translated code, in the cheapest of three ways that is exact:
+//!
+//! 1. If a stretch was seen in this pipeline state, and all that it touches is quiet, its outcome is known at once.
+//! 2. Else its remembered questions, from the first loud one on, are put to the hierarchy, and lead to an outcome.
+//! 3. If they lead nowhere yet, the pipeline model runs, and what it does is remembered.
+
+mod quiet;
+mod record;
+mod runs;
+mod shortcuts;
+mod tables;
+mod watch;
+
+use std::io;
+
+use super::trace::{Passage, Trace};
+use crate::exec::optimisations::{Optimisation, Optimisations};
+use crate::machine::memory::Memory;
+use crate::measure::meter::{AccessLog, Instruments, Meter};
+use crate::timing::memory::hierarchy::Hierarchy;
+use crate::timing::{Answer, Pipeline, Question};
+use quiet::Quiet;
+use record::{record, Stretch};
+use runs::Runs;
+use shortcuts::{Shortcuts, View, CLEAR};
+use tables::{Node, Offset, Outcome, Start, StateNumber, Tables};
+use watch::Watch;
+
+/// Watching costs more than checking, so code that keeps leaving the cache is only checked.
+const USES_BEFORE_ARMING: u8 = 2;
+
+pub struct Memo<P: Pipeline> {
+    tables: Tables<P::State>,
+    shortcuts: Shortcuts,
+    runs: Runs,
+    state: StateNumber,
+    quiet: Quiet,
+    watch: Watch,
+    minds_hits: bool,
+    takes_shortcuts: bool,
+    pub times_filled: u64,
+    /// dl1's misses when the last batch began.
+    misses_before: u64,
+    /// The answers of the stretch being replayed.
+    given: Vec<Answer>,
+    /// The first access of the next stretch.
+    position: usize,
+    /// Up to here the log is quiet, from the oldest access that the pipeline may still ask about.
+    quiet_end: usize,
+}
+
+impl<P: Pipeline> Memo<P> {
+    pub fn new(optimisations: Optimisations, meter: &mut Meter<P>) -> io::Result<Self> {
+        let hierarchy = &mut meter.instruments.hierarchy;
+        let (quiet, watch) = (Quiet::new(hierarchy)?, Watch::new(hierarchy));
+        let (tables, shortcuts, runs, state, given, position, quiet_end) = Default::default();
+        let minds_hits = hierarchy.minds_hits().contains(&true);
+        let mut memo = Self {
+            tables,
+            shortcuts,
+            runs,
+            state,
+            quiet,
+            watch,
+            minds_hits,
+            takes_shortcuts: optimisations.has(Optimisation::Shortcuts),
+            times_filled: 0,
+            misses_before: 0,
+            given,
+            position,
+            quiet_end,
+        };
+        memo.take_state(meter);
+        Ok(memo)
+    }
+
+    pub fn take_state(&mut self, meter: &Meter<P>) {
+        self.state = self.tables.number(&meter.state, &meter.pipeline);
+    }
+
+    pub fn state(&self) -> &P::State {
+        &self.tables.states[self.state as usize]
+    }
+
+    fn is_full(&self) -> bool {
+        self.tables.is_full() || self.shortcuts.is_full()
+    }
+
+    /// Must follow every use of the hierarchy.
+    #[inline]
+    pub fn note_changes(&mut self, hierarchy: &mut Hierarchy) {
+        if self.watch.note_changes(hierarchy, &mut self.quiet, &mut self.shortcuts) {
+            self.quiet_end = 0;
+        }
+    }
+
+    pub fn end_interval(&mut self, traces: &[Trace], instruments: &mut Instruments) {
+        self.runs.settle(&self.tables.details, traces, instruments);
+        self.quiet.forget_pages(&instruments.footprint.pages);
+    }
+
+    #[cold]
+    pub fn forget(&mut self, traces: &[Trace], meter: &mut Meter<P>) {
+        self.runs.settle(&self.tables.details, traces, &mut meter.instruments);
+        let state = self.state().clone();
+        (self.tables, self.shortcuts, self.watch) = Default::default();
+        self.state = self.tables.number(&state, &meter.pipeline);
+    }
+
+    /// Times passages whose accesses follow the log's history.
+    pub fn time(&mut self, mut passages: &[Passage], traces: &[Trace], memory: &Memory, meter: &mut Meter<P>) {
+        (self.position, self.quiet_end) = (AccessLog::HISTORY, 0);
+        self.read_ahead_if_missing(&meter.instruments);
+        let mut index = 0;
+        loop {
+            self.extend_quiet(memory, &mut meter.instruments);
+            let done = self.time_recent(passages, index, &mut meter.instruments);
+            if done > 0 {
+                (passages, index) = (&passages[done..], 0);
+            }
+            let Some(&passage) = passages.first() else { return };
+            index += self.time_in_detail(passage, index, traces, memory, meter);
+            if index as usize == passage.length() {
+                (passages, index) = (&passages[1..], 0);
+            }
+        }
+    }
+
+    #[inline]
+    fn read_ahead_if_missing(&mut self, instruments: &Instruments) {
+        let (dl1, log) = (instruments.hierarchy.data.cache.as_ref(), &instruments.log);
+        let misses = dl1.map_or(0, |cache| cache.counts.misses);
+        let accesses = &log.entries[AccessLog::HISTORY..log.length];
+        if 8 * (misses - std::mem::replace(&mut self.misses_before, misses)) > accesses.len() as u64 {
+            self.quiet.read_ahead(accesses, dl1);
+        }
+    }
+
+    /// The first way, for as many passages as it can take. The first of them begins at `index`.
+    #[inline(never)]
+    fn time_recent(&mut self, passages: &[Passage], mut index: u32, instruments: &mut Instruments) -> usize {
+        if instruments.profile.is_some() {
+            return 0; // it must hear of each stretch in turn
+        }
+        let (mut state, mut view) = (self.state, View { log: &instruments.log, position: self.position });
+        let (mut cycles, mut instructions, mut done) = (0, 0, 0);
+        for &passage in passages {
+            let start = Start { passage, state, index };
+            let Some(shortcut) = self.shortcuts.recent_whole(start, view, self.quiet_end) else { break };
+            self.shortcuts.tell_hits(shortcut, view, &mut instruments.hierarchy);
+            let outcome = &shortcut.outcome;
+            self.runs.count(outcome.number);
+            cycles += outcome.cycles;
+            instructions += u64::from(outcome.instructions);
+            view.position += usize::from(outcome.accesses);
+            (state, index, done) = (outcome.next_state, 0, done + 1);
+        }
+        (self.state, self.position) = (state, view.position);
+        instruments.hierarchy.now += cycles;
+        instruments.tally.instructions += instructions;
+        done
+    }
+
+    /// Times one stretch, and gives the number of its instructions.
+    #[inline(never)]
+    fn time_in_detail(
+        &mut self,
+        passage: Passage,
+        index: u32,
+        traces: &[Trace],
+        memory: &Memory,
+        meter: &mut Meter<P>,
+    ) -> u32 {
+        if self.is_full() {
+            self.times_filled += 1;
+            self.forget(traces, meter);
+        }
+        let (start, position) = (Start { passage, state: self.state, index }, self.position);
+        let instruments = &mut meter.instruments;
+        let (began, counted) = (instruments.hierarchy.now, position.max(self.quiet_end));
+        let shortcut = self.takes_shortcuts.then(|| self.take_shortcut(start, instruments)).flatten();
+        let first_node = shortcut.unwrap_or_else(|| {
+            let next_node = self.tables.nodes.len() as u32;
+            *self.tables.roots.entry(start).or_insert(next_node)
+        });
+        let outcome = self.replay(first_node, instruments).unwrap_or_else(|| {
+            self.add_skipped_answers(start, first_node, instruments);
+            let stretch = Stretch { start, traces, position, began, given: &self.given };
+            let outcome = record(stretch, &meter.pipeline, &mut self.tables, instruments);
+            self.note_changes(&mut instruments.hierarchy);
+            outcome
+        });
+        self.runs.count(outcome.number);
+        if let Some(profile) = &mut instruments.profile {
+            self.tables.events_of(outcome).iter().for_each(|event| profile.note(*event));
+        }
+        instruments.hierarchy.now = began + outcome.cycles;
+        instruments.tally.instructions += u64::from(outcome.instructions);
+        (self.state, self.position) = (outcome.next_state, position + usize::from(outcome.accesses));
+        for index in counted..self.position {
+            let access = instruments.log.entries[index];
+            if !self.quiet.holds(access) {
+                instruments.note_pages(memory, access);
+            }
+        }
+        outcome.instructions.into()
+    }
+
+    /// The node from which questions must really be asked, if a shortcut leads to it.
+    #[inline]
+    fn take_shortcut(&mut self, start: Start, instruments: &mut Instruments) -> Option<u32> {
+        let Instruments { hierarchy, log, .. } = instruments;
+        let view = View { log, position: self.position };
+        let horizon = (self.quiet_end as isize - self.position as isize).min(CLEAR.into()) as Offset;
+        let number = self
+            .shortcuts
+            .find(start, horizon, view)
+            .or_else(|| self.shortcuts.add((start, horizon), view, &self.tables, &mut self.quiet, hierarchy))?;
+        if !self.shortcuts.list[number as usize].armed {
+            let fetches = self.shortcuts.fetches(number);
+            if !fetches.iter().all(|address| self.quiet.holds_or_learns_fetch(*address, hierarchy)) {
+                return None;
+            }
+            let uses = &mut self.shortcuts.list[number as usize].unwatched_uses;
+            *uses = (*uses + 1) % USES_BEFORE_ARMING;
+            if *uses == 0 {
+                self.watch.arm(number, &mut self.shortcuts, hierarchy);
+            }
+        }
+        let shortcut = &self.shortcuts.list[number as usize];
+        self.shortcuts.tell_hits(shortcut, view, hierarchy);
+        Some(shortcut.node)
+    }
+
+    /// Follows a tree to an outcome. If it has none for these answers, the next node that is recorded continues it.
+    #[inline]
+    fn replay(&mut self, mut node: u32, instruments: &mut Instruments) -> Option<Outcome> {
+        let Instruments { hierarchy, log, .. } = instruments;
+        let began = hierarchy.now;
+        self.given.clear();
+        loop {
+            let (question, cycle, expected) = match *self.tables.nodes.get(node as usize)? {
+                Node::Ask { question, cycle, answer } => (question, cycle, answer),
+                Node::End(outcome) => return Some(outcome),
+            };
+            hierarchy.now = began + cycle;
+            let is_quiet = match question {
+                Question::Fetch(address) => self.quiet.holds_or_learns_fetch(address, hierarchy),
+                Question::Load(offset) | Question::Store(offset) | Question::Translate(offset) => {
+                    self.quiet.holds(log.at(self.position, offset))
+                }
+                _ => true,
+            };
+            let located = || question.map(|offset| log.at(self.position, offset));
+            let view = View { log, position: self.position };
+            let answer = match is_quiet.then(|| view.quiet_answer(question, hierarchy)).flatten() {
+                Some(answer) => {
+                    if self.minds_hits {
+                        hierarchy.note_hit(located());
+                    }
+                    answer
+                }
+                None => {
+                    let answer = hierarchy.answer(located());
+                    self.note_changes(hierarchy);
+                    answer
+                }
+            };
+            self.given.push(answer);
+            let next_node = self.tables.nodes.len() as u32;
+            node = if answer == expected {
+                node + 1
+            } else {
+                *self.tables.forks.entry((node, answer)).or_insert(next_node)
+            };
+        }
+    }
+
+    /// Puts the answers that a shortcut leapt over before those that were given.
+    #[cold]
+    fn add_skipped_answers(&mut self, start: Start, first_asked: u32, instruments: &Instruments) {
+        let view = View { log: &instruments.log, position: self.position };
+        let mut node = self.tables.roots[&start];
+        let skipped = std::iter::from_fn(|| {
+            let Node::Ask { question, .. } = *self.tables.nodes.get(node as usize).filter(|_| node != first_asked)?
+            else {
+                return None;
+            };
+            let answer = view.quiet_answer(question, &instruments.hierarchy)?;
+            node = self.tables.follow(node, answer)?;
+            Some(answer)
+        });
+        self.given.splice(0..0, skipped);
+    }
+
+    #[inline]
+    fn extend_quiet(&mut self, memory: &Memory, instruments: &mut Instruments) {
+        if self.quiet_end < self.position {
+            // Accesses before the position may belong to the last interval, so their pages must not be noted again.
+            let oldest = self.position - usize::from(self.tables.pending_accesses[self.state as usize]);
+            self.quiet_end = self.quiet_end.max(oldest);
+            let pending = instruments.log.entries[self.quiet_end..self.position].iter();
+            self.quiet_end += pending
+                .take_while(|access| self.quiet.holds(**access) || instruments.hierarchy.is_settled(**access))
+                .count();
+            if self.quiet_end < self.position {
+                return;
+            }
+        }
+        while let Some(unknown) = instruments.log.entries[..instruments.log.length].get(self.quiet_end..) {
+            let Some(offset) = self.quiet.first_unknown(unknown) else {
+                // Beyond the log, so that the last stretches see as clear a horizon as the others.
+                self.quiet_end = instruments.log.length + CLEAR as usize;
+                return;
+            };
+            self.quiet_end += offset;
+            if !self.quiet.learn(unknown[offset], memory, instruments) {
+                return;
+            }
+        }
+    }
+}

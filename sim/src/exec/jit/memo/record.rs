@@ -1,0 +1,153 @@
+//! Runs the pipeline model over a stretch, and adds what it did to the tables.
+
+use super::shortcuts::Comparison;
+use super::tables::{Details, Node, Offset, Outcome, Start, Tables};
+use crate::exec::jit::trace::Trace;
+use crate::measure::counts::Tally;
+use crate::measure::event::Event;
+use crate::measure::meter::Instruments;
+use crate::timing::{Answer, Cause, Hardware, Pipeline, Question};
+
+/// More would make stretches longer, but so varied that few would recur.
+const MOST_MISSES: u8 = 4;
+
+struct Recorder<'a, S> {
+    tables: &'a mut Tables<S>,
+    instruments: &'a mut Instruments,
+    /// Answers that the hierarchy has given already, to the questions that the tree holds.
+    given: std::slice::Iter<'a, Answer>,
+    /// The log position and cycle at which the stretch began.
+    position: usize,
+    began: u64,
+    accesses: Offset,
+    cycles: u64,
+    tally: Tally,
+    comparisons: Vec<Comparison>,
+    /// The block of the last fetch, if that was a hit: fetching it again hits too, and changes nothing.
+    fetched_block: Option<u32>,
+    misses: u8,
+}
+
+impl<S> Recorder<'_, S> {
+    /// The answer, if it follows from earlier ones.
+    fn implied(&self, question: Question<Offset>) -> Option<Answer> {
+        let hierarchy = &self.instruments.hierarchy;
+        match question {
+            Question::Fetch(address) if self.fetched_block == Some(address >> hierarchy.code.block_bits()) => {
+                hierarchy.settled_answer(&question)
+            }
+            Question::SameAddress { first, second, ignored_bits } => self
+                .comparisons
+                .iter()
+                .rfind(|known| (known.first, known.second, known.ignored_bits) == (first, second, ignored_bits))
+                .map(|known| known.same.into()),
+            _ => None,
+        }
+    }
+
+    fn keep_for_profile(&mut self, event: impl FnOnce() -> Event) {
+        if self.instruments.profile.is_some() {
+            self.tables.events.push(event());
+        }
+    }
+
+    fn note(&mut self, question: Question<Offset>, answer: Answer) {
+        let hierarchy = &self.instruments.hierarchy;
+        let missed = hierarchy.is_miss(&question, answer);
+        self.misses = self.misses.saturating_add(missed.into());
+        match question {
+            Question::Fetch(address) => {
+                let hit = !missed && !hierarchy.code.is_uncached;
+                self.fetched_block = hit.then_some(address >> hierarchy.code.block_bits());
+            }
+            Question::SameAddress { first, second, ignored_bits } => {
+                self.comparisons.push(Comparison { first, second, ignored_bits, same: answer == 1 });
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<S> Hardware for Recorder<'_, S> {
+    fn ask(&mut self, question: Question) -> Answer {
+        self.tally.count_question(question);
+        let question = question.map(|age| self.accesses - 1 - Offset::from(age));
+        if let Some(answer) = self.implied(question) {
+            return answer;
+        }
+        let answer = self.given.next().copied().unwrap_or_else(|| {
+            let Instruments { hierarchy, log, .. } = self.instruments;
+            hierarchy.now = self.began + self.cycles;
+            let answer = hierarchy.answer(question.map(|offset| log.at(self.position, offset)));
+            self.tables.nodes.push(Node::Ask { question, cycle: self.cycles, answer });
+            answer
+        });
+        self.note(question, answer);
+        answer
+    }
+
+    fn elapse(&mut self, cycles: u64, cause: Cause, instructions_ago: u8) {
+        self.cycles += cycles;
+        self.keep_for_profile(|| Event::Cycles { cycles, cause, instructions_ago });
+    }
+
+    fn count_misprediction(&mut self) {
+        self.tally.mispredictions += 1;
+    }
+
+    fn count_wrong_path_load(&mut self) {
+        self.tally.data_accesses += 1;
+    }
+}
+
+/// A stretch that the tables do not hold to its end.
+pub struct Stretch<'a> {
+    pub start: Start,
+    pub traces: &'a [Trace],
+    pub position: usize,
+    pub began: u64,
+    pub given: &'a [Answer],
+}
+
+/// Appends the nodes that follow the given answers, and gives the new outcome.
+pub fn record<P: Pipeline>(
+    stretch: Stretch,
+    pipeline: &P,
+    tables: &mut Tables<P::State>,
+    instruments: &mut Instruments,
+) -> Outcome {
+    let Stretch { start, traces, position, began, given } = stretch;
+    let mut state = P::State::clone(&tables.states[start.state as usize]);
+    let first_event = tables.events.len() as u32;
+    let mut recorder = Recorder {
+        tables,
+        instruments,
+        given: given.iter(),
+        position,
+        began,
+        accesses: 0,
+        cycles: 0,
+        tally: Tally::default(),
+        comparisons: Vec::new(),
+        fetched_block: None,
+        misses: 0,
+    };
+    for index in start.index as usize..start.passage.length() {
+        let step = start.passage.step(traces, index);
+        recorder.accesses += Offset::from(step.accesses());
+        recorder.tally.count_step(step);
+        recorder.keep_for_profile(|| Event::of_step(step));
+        pipeline.step(&mut state, step, &mut recorder);
+        if recorder.misses >= MOST_MISSES {
+            break;
+        }
+    }
+
+    let Recorder { accesses, cycles, mut tally, .. } = recorder;
+    let (number, instructions) = (tables.details.len() as u32, std::mem::take(&mut tally.instructions) as u16);
+    let next_state = tables.number(&state, pipeline);
+    let outcome = Outcome { number, next_state, instructions, accesses: accesses as u16, cycles };
+    tables.details.push(Details { start, instructions, tally, events: first_event..tables.events.len() as u32 });
+    tables.nodes.push(Node::End(outcome));
+    outcome
+}

@@ -1,0 +1,81 @@
+//! Keeps what is remembered about caches and TLBs true as lines leave them.
+
+use rustc_hash::FxHashMap;
+
+use super::quiet::Quiet;
+use super::shortcuts::Shortcuts;
+use crate::timing::memory::cache::Cache;
+use crate::timing::memory::hierarchy::Hierarchy;
+use crate::timing::memory::port::Port;
+
+/// A shortcut that is armed again and again is listed again and again, so the lists start afresh at this size.
+const MOST_LISTED: usize = 1 << 19;
+
+/// The armed shortcuts that rely on each line of il1, and on each page of the ITLB.
+#[derive(Default)]
+pub struct Watch {
+    lists: [FxHashMap<u32, Vec<u32>>; 2],
+    listed: usize,
+}
+
+fn parts(port: &mut Port) -> [&mut Option<Cache>; 2] {
+    [&mut port.cache, &mut port.tlb]
+}
+
+/// Empties a cache's list of unsettled lines, and gives `visit` the address and size in bits of each.
+#[inline(always)]
+fn drain(cache: &mut Option<Cache>, mut visit: impl FnMut(u32, u32)) {
+    let Some(cache) = cache else { return };
+    let bits = cache.line_bits();
+    while let Some(address) = cache.unsettled.as_mut().and_then(Vec::pop) {
+        visit(address, bits);
+    }
+}
+
+impl Watch {
+    pub fn new(hierarchy: &mut Hierarchy) -> Self {
+        for cache in parts(&mut hierarchy.code).into_iter().chain(parts(&mut hierarchy.data)).flatten() {
+            cache.unsettled = Some(Vec::new());
+        }
+        Self::default()
+    }
+
+    pub fn arm(&mut self, number: u32, shortcuts: &mut Shortcuts, hierarchy: &mut Hierarchy) {
+        if self.listed > MOST_LISTED {
+            shortcuts.list.iter_mut().for_each(|shortcut| shortcut.armed = false);
+            *self = Self::default();
+        }
+        shortcuts.list[number as usize].armed = true;
+        for (lists, cache) in self.lists.iter_mut().zip(parts(&mut hierarchy.code)) {
+            let Some(bits) = cache.as_ref().map(Cache::line_bits) else { continue };
+            for same_line in shortcuts.fetches(number).chunk_by(|one, other| one >> bits == other >> bits) {
+                let list = lists.entry(same_line[0] >> bits).or_default();
+                if list.last() != Some(&number) {
+                    list.push(number);
+                    self.listed += 1;
+                }
+            }
+        }
+    }
+
+    /// Gives whether any data stopped being settled.
+    #[inline(always)]
+    pub fn note_changes(&mut self, hierarchy: &mut Hierarchy, quiet: &mut Quiet, shortcuts: &mut Shortcuts) -> bool {
+        for (lists, cache) in self.lists.iter_mut().zip(parts(&mut hierarchy.code)) {
+            drain(cache, |address, bits| {
+                quiet.forget_code(address, bits);
+                for number in lists.get_mut(&(address >> bits)).into_iter().flat_map(|list| list.drain(..)) {
+                    shortcuts.list[number as usize].armed = false;
+                }
+            });
+        }
+        let mut changed = false;
+        for cache in parts(&mut hierarchy.data) {
+            drain(cache, |address, bits| {
+                quiet.forget_data(address, bits);
+                changed = true;
+            });
+        }
+        changed
+    }
+}

@@ -1,0 +1,128 @@
+//! The fast engine. Translated code runs with no timing and logs what it did; `memo` then times the log, reusing
+//! what the pipeline did the last time that it met the same instructions in the same state.
+//!
+//! Translated code never faults. It hands back before any instruction that might, and the interpreter runs that one.
+
+mod backend;
+mod ir;
+mod memo;
+mod portable;
+mod rooms;
+mod store;
+mod trace;
+#[cfg(target_arch = "x86_64")]
+mod x64;
+
+use std::io;
+
+use serde::Serialize;
+
+use super::optimisations::{Optimisation, Optimisations};
+use crate::machine::memory::Memory;
+use crate::machine::Machine;
+use crate::measure::meter::{AccessLog, Meter};
+use crate::timing::Pipeline;
+use backend::Departure;
+use memo::Memo;
+use store::Store;
+use trace::{Passage, Trace, MOST_ACCESSES, MOST_INSTRUCTIONS};
+
+/// Passages between two rounds of timing. Few enough that their accesses stay in the host's first-level cache.
+const BATCH: usize = 384;
+const _: () = assert!(AccessLog::HISTORY + BATCH * MOST_ACCESSES <= AccessLog::CAPACITY);
+
+/// `Jit::run` needs room for so many instructions.
+pub const LONGEST_TRACE: u64 = MOST_INSTRUCTIONS as u64;
+
+/// How often it started afresh, and why.
+#[derive(Serialize)]
+pub struct Statistics {
+    tables_filled: u64,
+    code_rewritten: u64,
+}
+
+pub struct Jit<P: Pipeline> {
+    store: Store,
+    memo: Option<Memo<P>>,
+    passages: Box<[Passage; BATCH]>,
+}
+
+impl<P: Pipeline> Jit<P> {
+    pub fn new(optimisations: Optimisations, meter: &mut Meter<P>) -> io::Result<Self> {
+        let memo = optimisations.has(Optimisation::Memo).then(|| Memo::new(optimisations, meter)).transpose()?;
+        Ok(Self { store: Store::new(optimisations)?, memo, passages: Box::new([Passage::default(); BATCH]) })
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        let tables_filled = self.store.times_filled + self.memo.as_ref().map_or(0, |memo| memo.times_filled);
+        Statistics { tables_filled, code_rewritten: self.store.times_rewritten }
+    }
+
+    /// From now on `run` hands back at this address.
+    pub fn stop_at(&mut self, address: u32) {
+        self.store.stop_at(address);
+    }
+
+    /// Brings the meter's counters and footprint up to date, for a cut.
+    pub fn end_interval(&mut self, meter: &mut Meter<P>) {
+        if let Some(memo) = &mut self.memo {
+            memo.end_interval(&self.store.traces, &mut meter.instruments);
+        }
+    }
+
+    /// Runs until the next instruction is the interpreter's, or until one more trace could pass `last` instructions in
+    /// all. Gives the address of the last instruction that ran.
+    pub fn run(&mut self, machine: &mut Machine, meter: &mut Meter<P>, last: u64) -> Option<u32> {
+        let is_outdated = self.store.is_outdated(&machine.memory, meter.instruments.tally.instructions);
+        if let Some(memo) = &mut self.memo {
+            memo.note_changes(&mut meter.instruments.hierarchy);
+            if is_outdated {
+                memo.forget(&self.store.traces, meter);
+            }
+        }
+        if is_outdated {
+            self.store.clear(&mut machine.memory);
+        }
+        let mut entry = self.store.entry(machine, meter)?;
+        self.memo.iter_mut().for_each(|memo| memo.take_state(meter));
+        let mut previous = None;
+        let traces_left = |meter: &Meter<P>| (last - meter.instruments.tally.instructions) / LONGEST_TRACE;
+        loop {
+            let room = traces_left(meter).min(BATCH as u64) as usize;
+            meter.instruments.log.trim();
+            let (departure, count) =
+                self.store.run(entry, machine, &mut self.passages[..room], &mut meter.instruments.log);
+            let (passages, traces) = (&self.passages[..count], &self.store.traces);
+            match &mut self.memo {
+                Some(memo) => memo.time(passages, traces, &machine.memory, meter),
+                None => time_each_step(passages, traces, &machine.memory, meter),
+            }
+            previous =
+                passages.last().map(|last| last.step(traces, last.length() - 1).instruction.at.address).or(previous);
+            if departure == Departure::Interpret || traces_left(meter) == 0 {
+                break;
+            }
+            let Some(next) = self.store.entry(machine, meter) else { break };
+            self.store.link(departure, machine.cpu.at, next);
+            entry = next;
+        }
+        self.memo.iter().for_each(|memo| meter.state.clone_from(memo.state()));
+        previous
+    }
+}
+
+/// What `Memo::time` must equal.
+fn time_each_step<P: Pipeline>(passages: &[Passage], traces: &[Trace], memory: &Memory, meter: &mut Meter<P>) {
+    let log = &mut meter.instruments.log;
+    let logged = log.entries[AccessLog::HISTORY..log.length].to_vec();
+    log.length = AccessLog::HISTORY;
+    let mut accesses = logged.into_iter();
+    for step in passages.iter().flat_map(|passage| (0..passage.length()).map(|index| passage.step(traces, index))) {
+        meter.instruments.footprint.note_instruction(step.instruction);
+        for access in accesses.by_ref().take(step.accesses().into()) {
+            meter.instruments.note_pages(memory, access);
+            meter.instruments.log.push(access);
+        }
+        meter.retire(step);
+    }
+}

@@ -1,0 +1,63 @@
+//! The table that guards look in: how much may be read, and written, from the start of each granule of memory.
+//!
+//! It never overstates. An entry that is too small is worked out again from the machine's regions.
+
+use std::io;
+
+use crate::machine::mapping::Mapping;
+use crate::machine::memory::{Memory, PAGE};
+
+pub const GRANULE_BITS: u32 = 6;
+const GRANULE: u32 = 1 << GRANULE_BITS;
+/// The entries for stores follow so many for loads.
+pub const GRANULES: usize = 1 << (32 - GRANULE_BITS);
+/// An entry counts words.
+const MOST_ROOM: u32 = 4 * u8::MAX as u32;
+
+pub struct Rooms(Mapping);
+
+fn index(address: u32, store: bool) -> usize {
+    usize::from(store) * GRANULES + (address >> GRANULE_BITS) as usize
+}
+
+impl Rooms {
+    pub fn new() -> io::Result<Self> {
+        Mapping::data(2 * GRANULES).map(Self)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn base(&self) -> *const u8 {
+        self.0.as_ptr()
+    }
+
+    /// An entry that allows so many bytes from anywhere in its granule.
+    #[cfg(target_arch = "x86_64")]
+    pub fn entry_for(length: u32) -> u8 {
+        u8::try_from((GRANULE - 1 + length).div_ceil(4)).expect("no guard is so wide")
+    }
+
+    #[inline]
+    pub fn allows(&mut self, memory: &Memory, address: u32, length: u32, store: bool) -> bool {
+        let has_room = |rooms: &Self| 4 * u32::from(rooms.0[index(address, store)]) >= address % GRANULE + length;
+        has_room(self) || {
+            self.fill_page(memory, address, store);
+            has_room(self) || memory.room(address, store) >= length
+        }
+    }
+
+    /// From the start of the page if that lies in the same memory, and else from the address's granule.
+    #[cold]
+    fn fill_page(&mut self, memory: &Memory, address: u32, store: bool) {
+        let (page, granule) = (address / PAGE * PAGE, address / GRANULE * GRANULE);
+        let start = if memory.room(page, store) > granule - page { page } else { granule };
+        let room = memory.room(start, store);
+        for offset in (0..room.min(PAGE - start % PAGE)).step_by(GRANULE as usize) {
+            self.0[index(start + offset, store)] = ((room - offset).min(MOST_ROOM) / 4) as u8;
+        }
+    }
+
+    /// Must follow when memory that ends here is no longer free to be written.
+    pub fn forget_stores_up_to(&mut self, end: u32) {
+        self.0[index(end.saturating_sub(MOST_ROOM + GRANULE), true)..=index(end, true)].fill(0);
+    }
+}

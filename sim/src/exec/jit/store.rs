@@ -1,0 +1,145 @@
+//! The translated traces: finding or making them, and knowing when they are out of date.
+
+use std::io;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::backend::{self, Backend, Departure, Entry, World};
+use super::ir;
+use super::rooms::Rooms;
+use super::trace::{Passage, Selector, Trace, MOST_ACCESSES};
+use crate::exec::optimisations::{Optimisation, Optimisations};
+use crate::isa::instruction::{Instruction, Location};
+use crate::machine::memory::Memory;
+use crate::machine::Machine;
+use crate::measure::meter::{AccessLog, Meter};
+use crate::timing::Pipeline;
+
+const MOST_PLACES: usize = 1 << 18;
+/// Translating everything again costs about as much as interpreting so many instructions.
+const SHORT_LIFE: u64 = 20_000;
+/// Code that is rewritten so often, each time after a short life, is left to the interpreter.
+const MOST_SHORT_LIVES: u8 = 3;
+
+pub struct Store {
+    pub traces: Vec<Trace>,
+    pub times_filled: u64,
+    pub times_rewritten: u64,
+    backend: Box<dyn Backend>,
+    optimisations: Optimisations,
+    /// None where the first instruction is the interpreter's.
+    entries: FxHashMap<Location, Option<Entry>>,
+    rooms: Rooms,
+    /// No trace holds these addresses, because counters may be cut there.
+    stops: FxHashSet<u32>,
+    has_new_stop: bool,
+    /// The count of instructions at the latest rewrite.
+    rewritten_at: u64,
+    /// By the address of a halfword.
+    short_lives: FxHashMap<u32, u8>,
+}
+
+impl Store {
+    pub fn new(optimisations: Optimisations) -> io::Result<Self> {
+        Ok(Self {
+            traces: Vec::new(),
+            times_filled: 0,
+            times_rewritten: 0,
+            backend: backend::for_this_host(optimisations),
+            optimisations,
+            entries: FxHashMap::default(),
+            rooms: Rooms::new()?,
+            stops: FxHashSet::default(),
+            has_new_stop: false,
+            rewritten_at: 0,
+            short_lives: FxHashMap::default(),
+        })
+    }
+
+    pub fn stop_at(&mut self, address: u32) {
+        self.has_new_stop |= self.stops.insert(address) && !self.entries.is_empty();
+    }
+
+    fn is_full(&self) -> bool {
+        self.backend.is_full() || self.entries.len() >= MOST_PLACES
+    }
+
+    /// If so, `clear` must follow.
+    pub fn is_outdated(&mut self, memory: &Memory, instructions: u64) -> bool {
+        if let Some(halfword) = memory.written_code {
+            let life = instructions - std::mem::replace(&mut self.rewritten_at, instructions);
+            *self.short_lives.entry(halfword).or_default() += u8::from(life < SHORT_LIFE);
+            self.times_rewritten += 1;
+        }
+        self.times_filled += u64::from(self.is_full());
+        self.has_new_stop || memory.written_code.is_some() || self.is_full()
+    }
+
+    pub fn clear(&mut self, memory: &mut Memory) {
+        self.traces.clear();
+        self.entries.clear();
+        self.backend.clear();
+        self.has_new_stop = false;
+        memory.end_watching();
+    }
+
+    /// The translation that begins at the next instruction.
+    pub fn entry<P: Pipeline>(&mut self, machine: &mut Machine, meter: &Meter<P>) -> Option<Entry> {
+        let at = machine.cpu.at;
+        match self.entries.get(&at) {
+            Some(known) => *known,
+            None if self.is_full() => None,
+            None => {
+                let entry = self.translate(at, machine, meter);
+                *self.entries.entry(at).or_insert(entry)
+            }
+        }
+    }
+
+    fn may_translate_writable(&self, instruction: &Instruction) -> bool {
+        let is_restless = |halfword| self.short_lives.get(&halfword).is_some_and(|lives| *lives >= MOST_SHORT_LIVES);
+        self.optimisations.has(Optimisation::WritableCode) && !instruction.addresses().step_by(2).any(is_restless)
+    }
+
+    #[inline(never)]
+    fn translate<P: Pipeline>(&mut self, at: Location, machine: &mut Machine, meter: &Meter<P>) -> Option<Entry> {
+        let selector = Selector {
+            machine,
+            probe: &|instruction| meter.probe(instruction),
+            accepts: &|instruction| {
+                !self.stops.contains(&instruction.at.address)
+                    && (machine.is_fixed(instruction) || self.may_translate_writable(instruction))
+            },
+            follows_branches: self.optimisations.has(Optimisation::LongTraces),
+        };
+        let trace = selector.select(at)?;
+        let block = ir::translate(&trace, self.traces.len(), &selector, self.optimisations);
+        for site in trace.sites.iter().filter(|site| !site.is_fixed) {
+            machine.memory.watch(site.instruction.addresses());
+            self.rooms.forget_stores_up_to(site.instruction.addresses().end);
+        }
+        self.traces.push(trace);
+        Some(self.backend.compile(at, block))
+    }
+
+    /// Makes the same departure go straight to `entry` from now on.
+    pub fn link(&mut self, departure: Departure, to: Location, entry: Entry) {
+        if let (Departure::Jump(exit), true) = (departure, self.optimisations.has(Optimisation::Links)) {
+            self.backend.link(exit, to, entry);
+        }
+    }
+
+    /// Runs translated code and moves `cpu.at` on. Gives the number of passages that it logged.
+    pub fn run(
+        &mut self,
+        entry: Entry,
+        machine: &mut Machine,
+        passages: &mut [Passage],
+        log: &mut AccessLog,
+    ) -> (Departure, usize) {
+        assert!(log.length + passages.len() * MOST_ACCESSES <= log.entries.len());
+        let mut world =
+            World { set: machine.set, cpu: &mut machine.cpu, memory: &mut machine.memory, rooms: &mut self.rooms };
+        self.backend.run(entry, &mut world, passages, log)
+    }
+}

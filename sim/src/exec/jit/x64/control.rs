@@ -1,0 +1,141 @@
+//! Conditions, and the ways out of a block.
+
+use dynasmrt::DynasmApi;
+
+use super::emitter::{Emitter, Known};
+use super::flags::{HostFlags, Test};
+use super::gate::{JUMP_SLOTS, PASSAGES_END};
+use super::Exit;
+use crate::exec::jit::ir::{self, Guard, Handover, Node};
+use crate::isa::instruction::Location;
+
+/// The offset of the slots in a `Passage`.
+pub const OUTCOMES: i32 = 4;
+
+/// The end of a jump whose target is not set yet.
+#[must_use]
+pub struct Fixup(usize);
+
+pub enum Detour<'a> {
+    Nodes(&'a [Node]),
+    HandOver(Handover),
+    /// `back` is the offset after the guard.
+    AskForRoom {
+        guard: &'a Guard,
+        back: usize,
+    },
+    Exit(Exit),
+}
+
+/// Points the jump that ends at `jump_end` to `target`.
+pub(super) fn aim(code: &mut [u8], jump_end: usize, target: usize) {
+    code[jump_end - 4..jump_end].copy_from_slice(&(target.wrapping_sub(jump_end) as u32).to_le_bytes());
+}
+
+impl<'a> Emitter<'a> {
+    fn branch(&mut self, opcode: &[u8]) -> Fixup {
+        self.code.extend(opcode.iter().chain(&[0; 4]));
+        Fixup(self.code.ops.len())
+    }
+
+    pub fn jump_if(&mut self, test: Test) -> Fixup {
+        self.branch(&[0x0f, 0x80 | test.0])
+    }
+
+    fn jump(&mut self) -> Fixup {
+        self.branch(&[0xe9])
+    }
+
+    pub fn point(&mut self, fixup: Fixup, target: usize) {
+        aim(&mut self.code.ops, fixup.0, target);
+    }
+
+    pub fn bind(&mut self, fixup: Fixup) {
+        self.point(fixup, self.code.ops.len());
+    }
+
+    pub fn call_routine(&mut self, routine: usize) {
+        let call = self.branch(&[0xe8]);
+        self.point(call, routine.wrapping_sub(self.origin));
+    }
+
+    pub fn detour_if(&mut self, test: Test, detour: Detour<'a>) {
+        let fixup = self.jump_if(test);
+        self.detours.push((fixup, self.known, detour));
+    }
+
+    pub fn detour(&mut self, detour: Detour<'a>) {
+        match detour {
+            Detour::Nodes(nodes) => self.nodes(nodes),
+            Detour::HandOver(handover) => self.hand_over(handover),
+            Detour::AskForRoom { guard, back } => self.ask_for_room(guard, back),
+            Detour::Exit(exit) => self.exit(exit),
+        }
+    }
+
+    pub fn begin_passage(&mut self, start: Location) {
+        asm!(self.code; cmp r13, [BYTE rsp + PASSAGES_END as i8]);
+        self.detour_if(Test::BELOW.opposite(), Detour::Exit(Exit::LogFull(start)));
+        if self.has_outcomes {
+            asm!(self.code; mov DWORD [BYTE r13 + OUTCOMES as i8], 0);
+        }
+    }
+
+    pub fn when(&mut self, node: &Node, test: ir::Test, body: &'a [Node]) {
+        let holds = self.test(test, node.live_before);
+        self.save_flags(node.live_after | body.first().map_or(0, |first| first.live_before));
+        let (skip, before) = (self.jump_if(holds.opposite()), self.known);
+        self.nodes(body);
+        self.save_flags(node.live_after);
+        if self.known.logged != before.logged {
+            asm!(self.code; lea r14, [r14 + 8 * (self.known.logged - before.logged)]);
+        }
+        self.bind(skip);
+        let keeps_flags = self.known.flags == before.flags && body.iter().all(|node| node.sets == 0);
+        self.known = Known { flags: if keeps_flags { before.flags } else { HostFlags::default() }, ..before };
+    }
+
+    /// The flags that are needed must have been saved.
+    pub fn hand_over(&mut self, Handover { at, route }: Handover) {
+        route.into_iter().for_each(|route| self.log_passage(route));
+        self.exit(Exit::Interpret(at));
+    }
+
+    pub fn leave(&mut self, node: &Node, route: u32, to: Option<Location>) {
+        self.clobber_flags(node.reads);
+        self.log_passage(route);
+        let Some(to) = to else { return self.jump_to_pointer() };
+        let jump = self.jump();
+        let exit = Exit::Direct { to, jump_end: self.origin + jump.0 };
+        self.detours.push((jump, self.known, Detour::Exit(exit)));
+    }
+
+    fn log_passage(&mut self, route: u32) {
+        if self.has_outcomes {
+            asm!(self.code; mov DWORD [r13], route as i32; add r13, 8);
+        } else {
+            asm!(self.code; mov QWORD [r13], route as i32; add r13, 8);
+        }
+        if self.known.logged > 0 {
+            asm!(self.code; add r14, 8 * self.known.logged);
+        }
+    }
+
+    fn jump_to_pointer(&mut self) {
+        asm!(self.code
+            ; mov eax, edx
+            ; and eax, 2 * (JUMP_SLOTS as i32 - 1)
+            ; mov rcx, QWORD self.backend.jumps.as_ptr() as i64
+            ; cmp rdx, [rcx + 8 * rax]
+        );
+        self.detour_if(Test::NOT_ZERO, Detour::Exit(Exit::Indirect));
+        asm!(self.code; jmp QWORD [rcx + 8 * rax + 8]);
+    }
+
+    fn exit(&mut self, exit: Exit) {
+        asm!(self.code; mov eax, self.backend.exits.len() as i32);
+        self.backend.exits.push(exit);
+        let jump = self.jump();
+        self.point(jump, self.backend.routines.exit.wrapping_sub(self.origin));
+    }
+}

@@ -1,0 +1,7 @@
+//! The two ways to run a program, and the run that takes turns with them.
+
+mod interpreter;
+pub mod jit;
+pub mod lockstep;
+pub mod optimisations;
+pub mod simulation;

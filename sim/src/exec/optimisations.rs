@@ -1,0 +1,50 @@
+//! A switch for each of the JIT's optimisations. None changes a count, so turning them off in turn finds a faulty one.
+
+use serde::de::value::{Error, StrDeserializer};
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Optimisation {
+    /// A trace goes on past a branch.
+    LongTraces,
+    /// Code that the program could write is translated too.
+    WritableCode,
+    /// A flag that nothing reads is not computed.
+    DeadFlags,
+    /// One guard covers the accesses near one address.
+    MergedGuards,
+    /// The host's own back end, in place of the portable one.
+    NativeCode,
+    /// That back end's own code for what the IR leaves to a call.
+    Intrinsics,
+    /// One trace jumps straight to the next.
+    Links,
+    /// The log holds a block transfer as one access.
+    Spans,
+    /// What the pipeline did is remembered.
+    Memo,
+    /// Remembered questions that are sure to hit are not asked.
+    Shortcuts,
+}
+
+/// By default all are on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Optimisations {
+    off: u32,
+}
+
+impl Optimisations {
+    /// All but those that are named, with commas between them.
+    pub fn without(names: &str) -> Result<Self, String> {
+        let parse =
+            |name| Optimisation::deserialize(StrDeserializer::<Error>::new(name)).map_err(|error| error.to_string());
+        let mut names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
+        Ok(Self { off: names.try_fold(0, |off, name| parse(name).map(|each| off | 1 << each as u32))? })
+    }
+
+    #[inline]
+    pub fn has(self, optimisation: Optimisation) -> bool {
+        self.off >> optimisation as u32 & 1 == 0
+    }
+}

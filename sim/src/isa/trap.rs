@@ -1,0 +1,71 @@
+//! How an instruction hands control to the machine around the core.
+
+use std::fmt;
+
+use super::features::Feature;
+use super::instruction::Location;
+use super::InstructionSet;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Trap {
+    /// The instruction has run, and asks for something.
+    Call(Call),
+    /// The instruction cannot run.
+    Abort(Abort),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Call {
+    Supervisor(u32),
+    Breakpoint(u8),
+    WaitForInterrupt,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Abort {
+    Undefined { at: Location, encoding: u32, size: u8, set: InstructionSet },
+    MissingState(Location, InstructionSet),
+    WildJump(u32),
+    WildLoad(u32),
+    WildStore(u32),
+    ReadOnly(u32),
+    Unaligned(u32),
+}
+
+impl From<Abort> for Trap {
+    fn from(abort: Abort) -> Self {
+        Self::Abort(abort)
+    }
+}
+
+impl fmt::Display for Abort {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Undefined { at, encoding, size, set } => {
+                let (digits, name) = (2 * usize::from(size), set.name);
+                write!(out, "undefined instruction 0x{encoding:0digits$x}: ")?;
+                let in_memory = encoding.rotate_left(if size == 4 { 16 } else { 0 });
+                if !set.has(Feature::Thumb) && encoding & 0x0fff_fff0 == 0x012f_ff10 {
+                    write!(out, "BX is not in the ARMv4 instruction set (link with -Wl,--fix-v4bx)")
+                } else if let Some(needed) = InstructionSet::needed_by(at, in_memory) {
+                    write!(out, "it needs {needed}, which this {name} core lacks (built for another -mcpu?)")
+                } else {
+                    write!(out, "the core's {name} instruction set lacks it or leaves it unpredictable")
+                }
+            }
+            Self::MissingState(at, set) => {
+                let state = if at.thumb { "Thumb" } else { "ARM" };
+                write!(out, "{state} code at {:#010x}, an instruction set that {} lacks", at.address, set.name)
+            }
+            Self::WildJump(address) => write!(out, "jump to wild address {address:#010x}, which holds no code"),
+            Self::WildLoad(address) => {
+                write!(out, "load from wild address {address:#010x}, outside the program's memory")
+            }
+            Self::WildStore(address) => {
+                write!(out, "store to wild address {address:#010x}, outside the program's memory")
+            }
+            Self::ReadOnly(address) => write!(out, "store to address {address:#010x}, which holds code or constants"),
+            Self::Unaligned(address) => write!(out, "unaligned access to address {address:#010x}"),
+        }
+    }
+}

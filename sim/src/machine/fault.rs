@@ -1,0 +1,103 @@
+//! The ways in which a run ends without a result.
+
+use std::fmt;
+
+use crate::isa::trap::Abort;
+
+/// Something that the simulated program did, and that the machine cannot go on from.
+#[derive(Debug)]
+pub enum Fault {
+    Abort(Abort),
+    UnknownSystemCall(u32),
+    BadDescriptor(u32),
+    Exit(i32),
+    InstructionLimit(u64),
+    TooManyOperations(usize),
+    LongMark(String, usize),
+    ReservedMark(String),
+    MarksLookAlike(String),
+    NotCalled(String),
+    InlinedCopyRan(String, u32),
+    CalledOnTwoStacks(String),
+    MiraclError,
+    StackOverflow(u32),
+    NoClock,
+    TooMuchOutput(u64),
+    NegativeSmlal,
+    UnmodelledRegister(u32),
+    Peripheral(u32),
+    NoCycleCounter(u32),
+    Breakpoint(u8),
+    Halted,
+    Reset,
+    Stopped(u32),
+    UnknownSemihosting(u32),
+}
+
+impl From<Abort> for Fault {
+    fn from(abort: Abort) -> Self {
+        Self::Abort(abort)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Abort(abort) => abort.fmt(out),
+            Self::UnknownSystemCall(number) => {
+                write!(out, "unknown system call {number} (only exit, exit_group, brk, write and clock_gettime exist)")
+            }
+            Self::BadDescriptor(descriptor) => {
+                write!(out, "system call write to file descriptor {descriptor} (only 1 and 2 exist)")
+            }
+            Self::Exit(status) => write!(out, "the program exited with status {status}"),
+            Self::InstructionLimit(limit) => {
+                write!(out, "instruction limit of {limit} reached (an endless loop? --max-instructions raises it)")
+            }
+            Self::TooManyOperations(limit) => write!(out, "the marks name more than {limit} operations"),
+            Self::LongMark(start, limit) => {
+                write!(out, "the name of the mark '{start}...' is longer than the limit of {limit} bytes")
+            }
+            Self::ReservedMark(name) => write!(out, "a mark may not be named '{name}': that is the name of a total"),
+            Self::MarksLookAlike(name) => write!(out, "two different marks would both be shown as '{name}'"),
+            Self::NotCalled(name) => {
+                write!(out, "{name} is a label that was reached without a call, so it is no function")
+            }
+            Self::InlinedCopyRan(name, address) => write!(
+                out,
+                "{name} was inlined at {address:#010x}, and ran there with no call to measure. \
+                 Build it with __attribute__((noipa)), or measure its caller; if that is another function of the name, \
+                 add #1 to it"
+            ),
+            Self::CalledOnTwoStacks(name) => write!(out, "{name} was called on one stack while under way on another"),
+            Self::MiraclError => write!(out, "a MIRACL error ended the program; its output says which"),
+            Self::StackOverflow(room) => {
+                write!(out, "stack overflow: it outgrew the {room} bytes that it has room for (endless recursion?)")
+            }
+            Self::NoClock => write!(out, "the program reads the clock, which only the built-in simulator has"),
+            Self::TooMuchOutput(limit) => write!(out, "the program prints more than the limit of {} MiB", limit >> 20),
+            Self::NegativeSmlal => {
+                write!(
+                    out,
+                    "SimpleScalar/ARM would compute a wrong answer: its SMLAL takes a negative factor as unsigned"
+                )
+            }
+            Self::UnmodelledRegister(address) => {
+                write!(out, "access to the core's register at {address:#010x}, whose effect is not modelled")
+            }
+            Self::Peripheral(address) => {
+                write!(out, "access to address {address:#010x}, a peripheral that is not modelled (or a wild address)")
+            }
+            Self::NoCycleCounter(address) => {
+                write!(out, "access to DWT_CYCCNT at {address:#010x}, which ARMv6-M lacks (use SysTick)")
+            }
+            Self::Breakpoint(number) => write!(out, "breakpoint {number:#04x} (only 0xab, semihosting, is served)"),
+            Self::Halted => {
+                write!(out, "endless loop or sleep that no interrupt will end (exit through semihosting to get a row)")
+            }
+            Self::Reset => write!(out, "the program asked for a system reset"),
+            Self::Stopped(reason) => write!(out, "the program stopped through semihosting with reason {reason:#x}"),
+            Self::UnknownSemihosting(operation) => write!(out, "unknown semihosting operation {operation:#04x}"),
+        }
+    }
+}

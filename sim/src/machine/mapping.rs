@@ -1,0 +1,72 @@
+//! Zeroed host memory that costs nothing until it is touched.
+
+use std::io;
+use std::ops::{Deref, DerefMut};
+
+pub struct Mapping {
+    start: *mut u8,
+    length: usize,
+}
+
+impl Mapping {
+    pub fn data(length: usize) -> io::Result<Self> {
+        Self::new(length, libc::PROT_READ | libc::PROT_WRITE)
+    }
+
+    /// For a table that is read anywhere but written in few places: with huge pages, reading it takes few page faults.
+    pub fn mostly_zero(length: usize) -> io::Result<Self> {
+        let mapping = Self::data(length)?;
+        #[cfg(target_os = "linux")]
+        // SAFETY: as in `new`.
+        unsafe {
+            libc::madvise(mapping.start.cast(), length, libc::MADV_HUGEPAGE)
+        };
+        Ok(mapping)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn code(length: usize) -> io::Result<Self> {
+        Self::new(length, libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC)
+    }
+
+    fn new(length: usize, protection: i32) -> io::Result<Self> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+        // SAFETY: an anonymous mapping at an address of the kernel's choice overlaps nothing.
+        let start = unsafe { libc::mmap(std::ptr::null_mut(), length, protection, flags, -1, 0) };
+        if start == libc::MAP_FAILED {
+            return Err(io::Error::last_os_error());
+        }
+        // With huge pages, each scattered byte would cost 2 MiB.
+        #[cfg(target_os = "linux")]
+        // SAFETY: advice about our own mapping; a refusal changes nothing.
+        unsafe {
+            libc::madvise(start, length, libc::MADV_NOHUGEPAGE)
+        };
+        Ok(Self { start: start.cast(), length })
+    }
+}
+
+impl Deref for Mapping {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        // SAFETY: the mapping is ours alone, readable, and lives as long as `self`.
+        unsafe { std::slice::from_raw_parts(self.start, self.length) }
+    }
+}
+
+impl DerefMut for Mapping {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as in `deref`, and it is writable.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.length) }
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: no reference into the mapping outlives `self`.
+        unsafe { libc::munmap(self.start.cast(), self.length) };
+    }
+}

@@ -1,0 +1,171 @@
+//! The simulated program's address space, and the one table that says what lies where.
+//!
+//! All 4 GiB of it lie in one private host mapping, so no 32-bit address can reach anything else of the host.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::ops::Range;
+
+use super::devices::DeviceNumber;
+use super::mapping::Mapping;
+use crate::isa::trap::Abort;
+
+pub const PAGE: u32 = 4096;
+/// Past the last address: room for the tail of a word.
+const MARGIN: usize = PAGE as usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rights {
+    pub write: bool,
+    pub execute: bool,
+}
+
+impl Rights {
+    pub const DATA: Self = Self { write: true, execute: false };
+    pub const CODE: Self = Self { write: false, execute: true };
+}
+
+#[derive(Clone, Copy)]
+enum Content {
+    Bytes(Rights),
+    Device(DeviceNumber),
+}
+
+struct Region {
+    addresses: Range<u32>,
+    content: Content,
+}
+
+pub struct Memory {
+    bytes: Mapping,
+    /// Where regions overlap, the earlier one decides.
+    regions: Vec<Region>,
+    /// The addresses of the halfwords that somebody has translated and the program may write.
+    watched: BTreeSet<u32>,
+    /// One of them that has been written since.
+    pub written_code: Option<u32>,
+}
+
+impl Memory {
+    pub fn new() -> io::Result<Self> {
+        let bytes = Mapping::data((1 << 32) + MARGIN)?;
+        Ok(Self { bytes, regions: Vec::new(), watched: BTreeSet::new(), written_code: None })
+    }
+
+    /// Gives the region's number, for `grow`.
+    pub(super) fn map(&mut self, addresses: Range<u32>, rights: Rights) -> usize {
+        self.regions.push(Region { addresses, content: Content::Bytes(rights) });
+        self.regions.len() - 1
+    }
+
+    pub(super) fn map_device(&mut self, addresses: Range<u32>, device: DeviceNumber) {
+        self.regions.push(Region { addresses, content: Content::Device(device) });
+    }
+
+    pub(super) fn grow(&mut self, region: usize, end: u32) {
+        let addresses = &mut self.regions[region].addresses;
+        addresses.end = addresses.end.max(end);
+    }
+
+    #[inline]
+    fn content(&self, address: u32) -> Option<Content> {
+        self.regions.iter().find(|region| region.addresses.contains(&address)).map(|region| region.content)
+    }
+
+    #[inline]
+    pub fn rights(&self, address: u32) -> Option<Rights> {
+        let Content::Bytes(rights) = self.content(address)? else { return None };
+        Some(rights)
+    }
+
+    #[inline]
+    pub fn device_at(&self, address: u32) -> Option<DeviceNumber> {
+        let Content::Device(device) = self.content(address)? else { return None };
+        Some(device)
+    }
+
+    /// The regions that hold bytes.
+    pub fn mapped(&self) -> impl Iterator<Item = &Range<u32>> {
+        let holds_bytes = |region: &&Region| matches!(region.content, Content::Bytes(_));
+        self.regions.iter().filter(holds_bytes).map(|region| &region.addresses)
+    }
+
+    /// Rights change nowhere else.
+    fn edges(&self) -> impl Iterator<Item = u32> + '_ {
+        self.mapped().flat_map(|addresses| [addresses.start, addresses.end])
+    }
+
+    /// The lowest address from which all can be written, up to `end`.
+    pub fn start_of_writable(&self, end: u32) -> u32 {
+        let follows_gap = |edge: &u32| *edge <= end && self.check(edge.wrapping_sub(1), true).is_err();
+        self.edges().filter(follows_gap).max().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn check(&self, address: u32, write: bool) -> Result<(), Abort> {
+        match self.rights(address) {
+            None if write => Err(Abort::WildStore(address)),
+            None => Err(Abort::WildLoad(address)),
+            Some(rights) if write && !rights.write => Err(Abort::ReadOnly(address)),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Checks every byte of a range.
+    pub fn check_all(&self, start: u32, length: u32, write: bool) -> Result<(), Abort> {
+        self.check(start, write)?;
+        self.edges().filter(|edge| *edge > start && edge - start < length).try_for_each(|edge| self.check(edge, write))
+    }
+
+    /// How many bytes from `start` on can be read or written with no abort, and with no write to watched code.
+    pub fn room(&self, start: u32, write: bool) -> u32 {
+        let edges = self.edges().filter(|edge| *edge > start).chain([start]);
+        let watched = self.watched.range(start & !1..).next().filter(|_| write);
+        let ends = edges.filter(|edge| self.check(*edge, write).is_err()).chain(watched.copied());
+        ends.min().map_or(0, |end| end.saturating_sub(start))
+    }
+
+    /// Any write to these addresses will show in `written_code`.
+    pub fn watch(&mut self, code: Range<u32>) {
+        self.watched.extend(code.step_by(2));
+    }
+
+    pub fn end_watching(&mut self) {
+        (self.watched, self.written_code) = Default::default();
+    }
+
+    /// Unchecked, as the next four are.
+    #[inline]
+    pub fn read(&self, address: u32, bytes: u32) -> u32 {
+        let word = self.bytes[address as usize..].first_chunk().map_or(0, |word| u32::from_le_bytes(*word));
+        word & u32::MAX >> (32 - 8 * bytes)
+    }
+
+    #[inline]
+    pub fn write(&mut self, address: u32, bytes: u32, value: u32) {
+        self.write_bytes(address, &value.to_le_bytes()[..bytes as usize]);
+    }
+
+    pub fn bytes(&self, address: u32, length: u32) -> &[u8] {
+        &self.bytes[address as usize..][..length as usize]
+    }
+
+    #[inline]
+    pub fn write_bytes(&mut self, address: u32, bytes: &[u8]) {
+        self.bytes_to_write(address, bytes.len() as u32).copy_from_slice(bytes);
+    }
+
+    #[inline]
+    pub fn bytes_to_write(&mut self, address: u32, length: u32) -> &mut [u8] {
+        if !self.watched.is_empty() && length > 0 {
+            let written = self.watched.range(address & !1..address.saturating_add(length)).next();
+            self.written_code = self.written_code.or(written.copied());
+        }
+        &mut self.bytes[address as usize..][..length as usize]
+    }
+
+    /// The host address of guest address 0. Whoever writes through it must keep within `room`.
+    pub fn base(&mut self) -> *mut u8 {
+        self.bytes.as_mut_ptr()
+    }
+}

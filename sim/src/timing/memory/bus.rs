@@ -1,0 +1,139 @@
+//! Where a microcontroller's accesses go. Its caches stand before the flash alone, and have no timing of their own.
+
+use std::ops::Range;
+
+use crate::config::Core;
+use crate::isa::address_map::CORE_REGISTERS;
+use crate::timing::memory::access::{Access, Kind};
+use crate::timing::memory::cache::{Backing, Cache};
+use crate::timing::memory::random::Random;
+use crate::timing::{Answer, Delay, Question};
+
+const HIT: Answer = 2;
+
+/// Which of its buses the core reaches an address by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Target {
+    #[default]
+    Ram,
+    Flash,
+    Core,
+}
+
+/// The answer to a load or store. The default, an aligned access to RAM, reads as a hit in an ideal memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reach {
+    /// The transfers that an unaligned access needs beyond the first.
+    pub extra_transfers: u8,
+    pub target: Target,
+    pub cached: bool,
+}
+
+impl From<Reach> for Answer {
+    fn from(reach: Reach) -> Self {
+        HIT | Self::from(reach.extra_transfers) << 8 | (reach.target as Self) << 16 | Self::from(reach.cached) << 18
+    }
+}
+
+impl From<Answer> for Reach {
+    fn from(answer: Answer) -> Self {
+        let target = [Target::Ram, Target::Flash, Target::Core][answer as usize >> 16 & 3];
+        Self { extra_transfers: (answer >> 8) as u8, target, cached: answer >> 18 & 1 == 1 }
+    }
+}
+
+/// The pipeline keeps the flash's time, so a line arrives in the cache at once.
+#[derive(Default)]
+struct Instantly(Random);
+
+impl Backing for Instantly {
+    fn read(&mut self, _: u32, _: u32, _: u64) -> u64 {
+        0
+    }
+
+    fn write(&mut self, _: u32, _: u64) {}
+
+    fn random(&mut self) -> &mut Random {
+        &mut self.0
+    }
+}
+
+pub struct Bus {
+    flash: Range<u32>,
+    /// Whether constants go through il1.
+    pub unified_cache: bool,
+    /// Whether they go through any cache.
+    caches_constants: bool,
+    /// The reads of constants that reached a cache.
+    pub cached_reads: u64,
+    backing: Instantly,
+}
+
+impl Bus {
+    pub fn new(core: &Core, flash: Range<u32>) -> Self {
+        let (unified_cache, caches_constants) = (core.flash().unified_cache, core.caches_constants());
+        Self { flash, unified_cache, caches_constants, cached_reads: 0, backing: Instantly::default() }
+    }
+
+    pub fn answer(
+        &mut self,
+        question: Question<Access>,
+        il1: Option<&mut Cache>,
+        dl1: Option<&mut Cache>,
+        now: u64,
+    ) -> Answer {
+        match question {
+            Question::Fetch(address) => self.fetch(il1, address, now),
+            Question::Load(access) | Question::Store(access) => {
+                self.access(if self.unified_cache { il1 } else { dl1 }, access, now)
+            }
+            _ => unreachable!("a Cortex-M pipeline asks about nothing else"),
+        }
+    }
+
+    #[inline]
+    fn target(&self, access: Access) -> Target {
+        match access.address() {
+            address if address >= CORE_REGISTERS.start => Target::Core,
+            address if !access.is_store() && self.flash.contains(&address) => Target::Flash,
+            _ => Target::Ram,
+        }
+    }
+
+    fn hits(&mut self, cache: &mut Cache, address: u32, now: u64) -> bool {
+        let misses = cache.counts.misses;
+        cache.access(address, false, now, &mut self.backing);
+        cache.counts.misses == misses
+    }
+
+    /// A `Delay` of one cycle for a hit, and of two for a miss.
+    fn fetch(&mut self, il1: Option<&mut Cache>, address: u32, now: u64) -> Answer {
+        let hit = il1.is_none_or(|cache| self.hits(cache, address, now));
+        Delay { cycles: if hit { 1 } else { 2 }, from_tlb: false }.into()
+    }
+
+    fn access(&mut self, cache: Option<&mut Cache>, access: Access, now: u64) -> Answer {
+        let target = self.target(access);
+        let cache = cache.filter(|_| target == Target::Flash);
+        self.cached_reads += u64::from(cache.is_some());
+        let cached = cache.is_some_and(|cache| self.hits(cache, access.address(), now));
+        let extra_transfers = match access.unaligned_bytes() {
+            0 => 0,
+            4 if access.address() % 2 == 1 => 2,
+            _ => 1,
+        };
+        Reach { extra_transfers, target, cached }.into()
+    }
+
+    pub fn is_miss(&self, reach: Reach) -> bool {
+        self.caches_constants && reach.target == Target::Flash && !reach.cached
+    }
+
+    /// Pipelines know by themselves where a literal lies, and ask about it only when there is a cache to consult.
+    #[inline]
+    pub fn is_settled(&self, access: Access) -> bool {
+        // The flash is whole blocks, so that each block is settled or not as a whole.
+        let unasked = access.kind() == Kind::Literal && !self.caches_constants;
+        access.is_aligned() && (unasked || self.target(access) == Target::Ram)
+    }
+}

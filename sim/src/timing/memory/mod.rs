@@ -1,0 +1,12 @@
+//! Caches, TLBs and memories, which all pipelines share.
+
+pub mod access;
+pub mod bus;
+pub mod cache;
+mod classify;
+pub mod hierarchy;
+mod main_memory;
+pub mod port;
+pub mod random;
+mod tags;
+mod write_buffer;

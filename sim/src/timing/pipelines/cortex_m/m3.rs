@@ -1,0 +1,301 @@
+//! The Cortex-M3 and M4: fetch, decode with address generation, and execute.
+//!
+//! A step runs the cycles from the moment that the previous instruction entered the execute stage to the moment that
+//! this one does. Its own time in that stage is charged at once, so the next step finds those cycles paid for.
+
+use std::ops::Range;
+
+use super::cost;
+use super::flash::Flash;
+use super::prefetch::Prefetch;
+use crate::config::Core;
+use crate::isa::class::Class;
+use crate::isa::instruction::{Accumulate, Addressing, AluOp, Instruction, Operand, Operation, LR, PC, SP};
+use crate::isa::usage::{bit, Usage};
+use crate::timing::memory::bus::Target;
+use crate::timing::probe::Probe;
+use crate::timing::{Cause, Hardware, Pipeline, Step};
+
+/// A fetch that is asked for in one cycle is decoded two cycles later, and executed in the third.
+const FETCH_TO_EXECUTE: i16 = 3;
+
+pub struct CortexM3 {
+    is_m4: bool,
+    flash: Flash,
+}
+
+/// What may begin in the last cycle of the instruction that is executing.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+enum Overlap {
+    #[default]
+    Nothing,
+    Nop,
+    /// Also a single load or store, or an instruction that is skipped. A transfer over another bus loses the gain.
+    Transfer(Target),
+    /// An MLA that adds to this register, the top of a long product.
+    Accumulate(u8),
+}
+
+/// What the decoder knows of the instruction that is executing.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Executing {
+    /// Cycles until the next instruction can follow it.
+    busy: u16,
+    /// The registers that cannot make an address: in its first cycle, before its last one, and even in the last.
+    written_first: u16,
+    written_early: u16,
+    written_last: u16,
+    late_float: u32,
+    overlap: Overlap,
+    /// A load, store, long multiply or divide. The prefetch unit does not count on the queue moving behind one.
+    is_slow: bool,
+    /// A store whose data is still on its way from the write buffer.
+    buffered_store: bool,
+    folds_if_then: bool,
+    writes_link: bool,
+    sets_flags_late: bool,
+    is_branch: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct State {
+    prefetch: Prefetch,
+    executing: Executing,
+    /// After a taken branch: in how many cycles its target is asked for. That may be in the past.
+    redirect: Option<i16>,
+    started: bool,
+}
+
+/// A load or store of one register.
+fn single_transfer(instruction: &Instruction) -> Option<Addressing> {
+    instruction.addressing().filter(|_| instruction.class == Class::Transfer)
+}
+
+impl CortexM3 {
+    pub fn new(core: &Core, is_m4: bool, flash: Range<u32>) -> Self {
+        Self { is_m4, flash: Flash::new(core, flash) }
+    }
+
+    fn may_overlap(&self, overlap: Overlap, step: Step) -> bool {
+        let is_nop = step.instruction.class == Class::Nop;
+        let is_skipped = !step.passed && step.instruction.at.if_then != 0;
+        match (overlap, step.instruction.operation) {
+            (Overlap::Nop, _) => is_nop,
+            (Overlap::Transfer(_), _) => {
+                let transfer = single_transfer(step.instruction);
+                is_nop || is_skipped || transfer.is_some_and(|addressing| self.is_m4 || !addressing.writeback)
+            }
+            (Overlap::Accumulate(high), Operation::Multiply { rn, rm, accumulate, .. }) => {
+                step.passed && accumulate == Accumulate::Add(high) && rn != high && rm != high
+            }
+            _ => false,
+        }
+    }
+
+    /// Runs cycles until the instruction may enter the execute stage. Gives how long ago a branch left the decoder.
+    fn decode(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) -> Option<i16> {
+        let (instruction, previous) = (step.instruction, state.executing);
+        let halfwords = instruction.size / 2;
+        let address_registers = if step.passed { instruction.usage.address } else { 0 };
+        let float_waits = step.passed && instruction.usage.floats_read & previous.late_float != 0;
+        let branches_early = match instruction.operation {
+            Operation::Branch { .. } => true,
+            Operation::BranchExchange { rm: LR, .. } => !previous.writes_link,
+            Operation::Alu { op: AluOp::Mov, rd: PC, operand, .. } => {
+                operand == Operand::register(LR) && !previous.writes_link
+            }
+            _ => false,
+        };
+        let waits_for_flags =
+            previous.sets_flags_late && branches_early && instruction.is_conditional() && instruction.at.if_then == 0;
+        let overlaps = self.may_overlap(previous.overlap, step);
+
+        let mut fetch_from = 0;
+        if let Some(delay) = state.redirect.take() {
+            state.prefetch.redirect(instruction.at.address);
+            // The target was not known in the branch's own step, so its first cycles are made up for here.
+            for _ in delay..0 {
+                state.prefetch.request(2, 0);
+                state.prefetch.tick(&self.flash, hardware);
+            }
+            fetch_from = delay;
+        }
+        let (mut decoded, mut branched, mut address_stalled, mut had_bytes) = (false, None, false, true);
+        for cycle in 0i16.. {
+            let left = i32::from(previous.busy) - i32::from(cycle);
+            let has_bytes = state.prefetch.queued >= halfwords && !(previous.is_branch && cycle == 0);
+            let unready = match left {
+                ..=0 => 0,
+                1 => previous.written_last,
+                _ => previous.written_early,
+            } | if cycle == 0 { previous.written_first } else { 0 };
+            let was_decoded = decoded;
+            decoded |= has_bytes && address_registers & unready == 0 && !((waits_for_flags || float_waits) && left > 0);
+            if left <= 0 {
+                let (cause, ago) = match () {
+                    () if had_bytes && !previous.is_branch => (Cause::Interlock, 0),
+                    () if state.prefetch.is_waiting() || !previous.is_branch => (Cause::Il1, 0),
+                    () => (Cause::Branch, 1),
+                };
+                hardware.elapse(1, cause, ago);
+            }
+            if decoded && !was_decoded && branches_early && step.passed {
+                branched = Some(cycle);
+                state.prefetch.flush();
+            }
+            if branched.is_none() {
+                if decoded && !was_decoded && branches_early {
+                    // The target of a conditional branch is fetched in case it is taken.
+                    state.prefetch.give_way();
+                } else if cycle >= fetch_from {
+                    let is_held_up =
+                        (previous.is_slow || previous.is_branch) && left > 0 || address_stalled && !decoded;
+                    let expects_move = has_bytes && !is_held_up;
+                    state.prefetch.request(0, if expects_move { halfwords } else { 0 });
+                }
+                state.prefetch.tick(&self.flash, hardware);
+            }
+            (address_stalled, had_bytes) = (has_bytes && !decoded, has_bytes);
+            if decoded && (left <= 1 || left == 2 && overlaps) {
+                state.executing.busy = (left - 1).max(0) as u16;
+                state.executing.buffered_store &= left > 0;
+                return branched.map(|then| cycle + 1 - then);
+            }
+        }
+        None
+    }
+
+    /// Gives the instruction's cycles in the execute stage, those that it holds the bus beyond them aside.
+    fn transfer(
+        &self,
+        state: &mut State,
+        step: Step,
+        usage: Usage,
+        executing: &mut Executing,
+        hardware: &mut impl Hardware,
+    ) -> (u16, u16) {
+        let instruction = step.instruction;
+        let (on_bus, target) = self.flash.transfer(&mut state.prefetch.flash, step, hardware);
+        let behind_store = u16::from(state.executing.buffered_store && usage.loads > 0);
+        let changes_bus = state.executing.busy > 0 && state.executing.overlap != Overlap::Transfer(target);
+        let holds_code = if Prefetch::uses_system_bus(instruction.at.address) { Target::Ram } else { Target::Flash };
+        if target == holds_code {
+            state.prefetch.held_by_data = state.prefetch.held_by_data.max(on_bus);
+        }
+        let base = usage.moved_base;
+        (executing.is_slow, executing.written_first) = (true, base);
+        executing.written_early = usage.writes & !base;
+        let is_narrow_block = instruction.class == Class::TransferMultiple && instruction.size == 2;
+        if base != 0 || is_narrow_block {
+            executing.written_last = match instruction.operation {
+                Operation::TransferMultiple { load: true, list } => list.iter().last().map_or(0, bit),
+                _ => usage.writes & !base,
+            };
+        }
+        let mut cycles = 1 + u16::from(usage.accesses());
+        match single_transfer(instruction) {
+            Some(_) if usage.loads > 0 && usage.writes & !base & (bit(SP) | bit(PC)) == 0 => {
+                executing.overlap = Overlap::Transfer(target)
+            }
+            Some(_) if usage.loads > 0 => {}
+            Some(Addressing { offset: Operand::Immediate { .. }, .. }) => {
+                (cycles, executing.buffered_store) = (1, true)
+            }
+            Some(_) => executing.overlap = Overlap::Nop,
+            None => {}
+        }
+        (cycles + behind_store + u16::from(changes_bus), on_bus - u16::from(usage.accesses()))
+    }
+
+    fn execute(&self, state: &mut State, step: Step, branched: Option<i16>, hardware: &mut impl Hardware) {
+        let (instruction, usage) = (step.instruction, step.instruction.usage);
+        let mut executing = Executing::default();
+        let (mut cycles, mut cause, mut memory_wait) = (1, Cause::Issue, 0);
+        if step.passed && usage.accesses() > 0 {
+            (cycles, memory_wait) = self.transfer(state, step, usage, &mut executing, hardware);
+        } else if step.passed {
+            (cycles, cause) = cost::cycles(step, self.is_m4);
+            (executing.written_early, executing.written_last) = (usage.writes, usage.writes);
+            executing.is_slow = cycles > 1;
+            executing.late_float = cost::late_float_result(instruction);
+            if let (Operation::MultiplyLong { kind, high, .. }, false) = (instruction.operation, self.is_m4) {
+                executing.written_last = bit(high);
+                executing.overlap = if kind.accumulates() { Overlap::Nothing } else { Overlap::Accumulate(high) };
+            }
+        }
+        executing.sets_flags_late = instruction.class == Class::Multiply && instruction.size == 2;
+        executing.writes_link = step.passed
+            && usage.writes & bit(LR) != 0
+            && !matches!(instruction.class, Class::Branch | Class::BranchExchange);
+        executing.folds_if_then = instruction.size == 2
+            && state.prefetch.queued > 0
+            && instruction.at.if_then == 0
+            && state.executing.busy == 0
+            && usage.accesses() == 0
+            && usage.writes & (bit(SP) | bit(PC)) == 0
+            && !matches!(
+                instruction.class,
+                Class::MaskInterrupts | Class::WaitForInterrupt | Class::Breakpoint | Class::IfThen
+            );
+
+        let mut paid = state.executing.busy;
+        let mut charge = |cycles: u16, cause| {
+            let due = cycles.saturating_sub(paid);
+            paid -= cycles - due;
+            if due > 0 {
+                hardware.elapse(due.into(), cause, 0);
+            }
+        };
+        charge(1, Cause::Issue);
+        charge(cycles - 1, cause);
+        charge(memory_wait, Cause::Dl1);
+        executing.busy = cycles + memory_wait;
+
+        let is_barrier = instruction.class == Class::InstructionBarrier;
+        if step.passed && (usage.branches() || is_barrier) {
+            let delay = match instruction.operation {
+                _ if branched.is_some() => -branched.unwrap_or_default(),
+                Operation::TableBranch { .. } => executing.busy as i16 + 1,
+                _ if usage.loads > 0 => executing.busy as i16,
+                Operation::Alu { op: AluOp::Add, .. } | Operation::System(_) => 1,
+                _ => 0,
+            };
+            let total = (delay + FETCH_TO_EXECUTE).max(2) as u16;
+            charge(total - executing.busy, Cause::Branch);
+            state.prefetch.flush();
+            state.redirect = Some(delay);
+            executing =
+                Executing { busy: total, is_branch: true, writes_link: executing.writes_link, ..Executing::default() };
+        }
+        state.executing = executing;
+    }
+}
+
+impl Pipeline for CortexM3 {
+    type State = State;
+
+    const PREDICTS: bool = false;
+
+    fn step(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) {
+        if !std::mem::replace(&mut state.started, true) {
+            state.redirect = Some(0);
+        }
+        if step.instruction.class == Class::IfThen && state.executing.folds_if_then {
+            state.executing.folds_if_then = false;
+            state.prefetch.queued -= 1;
+            return;
+        }
+        let branched = self.decode(state, step, hardware);
+        state.prefetch.queued = state.prefetch.queued.saturating_sub(step.instruction.size / 2);
+        self.execute(state, step, branched, hardware);
+    }
+
+    fn probe(&self, instruction: &Instruction) -> Probe {
+        let (shape, joins_words) = (cost::shape(instruction, self.is_m4), self.flash.joins_words(instruction));
+        Probe { shape, joins_words, ..Probe::default() }
+    }
+
+    fn pending_accesses(&self, _: &State) -> usize {
+        0
+    }
+}

@@ -1,0 +1,5 @@
+//! One model for each family of cores.
+
+pub mod cortex_m;
+pub mod queue;
+pub mod sa110;

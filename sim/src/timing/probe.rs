@@ -1,0 +1,22 @@
+//! What a pipeline wants to hear about an instruction. By default that is whether it passed, and each address it used.
+
+use super::memory::access::Kind;
+use super::shape::Shape;
+use crate::isa::instruction::Reg;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Probe {
+    /// What about its operands changes its timing.
+    pub shape: Option<Shape>,
+    /// Only the first word of this block transfer matters, so the log holds all its words as one span.
+    pub joins_words: bool,
+    /// If its condition fails, and if it passes.
+    pub extra_access: [Option<ExtraAccess>; 2],
+}
+
+/// An access that the pipeline makes by itself, to the address that the instruction leaves in a register.
+#[derive(Clone, Copy, Debug)]
+pub struct ExtraAccess {
+    pub kind: Kind,
+    pub base: Reg,
+}
