@@ -84,13 +84,13 @@ def source(tmp_path):
 
 @pytest.fixture
 def firmware(tmp_path):
-    """An ELF for a Cortex-M4 that somebody else built."""
+    """An ELF for a board that somebody else built. `more` goes to the compiler."""
 
-    def build(body, before="", *more):
+    def build(body, before="", *more, core="cortex-m4"):
         main = tmp_path / "main.c"
         main.write_text(f'#include "board.h"\nvolatile int v;\n{before}\nint main(void) {{ {body}; return 0; }}\n')
         flags = ["-O2", "-g", f"-I{BOARD_PROGRAMS}", f"-T{BOARD_PROGRAMS / 'board.ld'}", "-nostartfiles", *more]
-        return compile_for("cortex-m4", tmp_path / "fw.elf", main, *flags, "--specs=nano.specs", "--specs=rdimon.specs")
+        return compile_for(core, tmp_path / "fw.elf", main, *flags, "--specs=nano.specs", "--specs=rdimon.specs")
 
     return build
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from armcycles.analysis.claims.expressions import Unavailable, fill
+from armcycles.analysis.claims.lookup import Reader
 from armcycles.analysis.claims.papers import EVERY_KERNEL, Section
-from armcycles.analysis.claims.reader import Reader
 from armcycles.analysis.claims.verdicts import paper_notes
 from armcycles.analysis.context import Context
 from armcycles.analysis.figures.chart import Chart, Panel, Series

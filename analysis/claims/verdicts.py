@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from armcycles.analysis.claims.expressions import Evaluator, Unavailable, fill
+from armcycles.analysis.claims.lookup import Reader
 from armcycles.analysis.claims.papers import Section, Tolerance, causes_of
-from armcycles.analysis.claims.reader import Reader
 from armcycles.analysis.context import Context, listing
 from armcycles.analysis.results import Run
 from armcycles.analysis.tables.shapes import FIELD_TITLES, constant_fields, varying_fields

@@ -55,7 +55,9 @@ def simulate(layout: Layout, job: str, spec: Spec) -> None:
             rows = run_prepared(Prepared(core, elf, None, identity, sim.Options(**spec["options"])))
         except DoesNotFitError as error:
             reason = str(error)
-    left_out = [left_out_entry(identity["kernel"], core, spec["simulator"], DOES_NOT_FIT, reason)] if reason else []
+    left_out = []
+    if reason:
+        left_out = [{**identity, **left_out_entry(identity["kernel"], core, spec["simulator"], DOES_NOT_FIT, reason)}]
     write_atomically(layout.run(job), json.dumps({"rows": rows, "left_out": left_out}, indent=1))
 
 

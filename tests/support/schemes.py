@@ -3,6 +3,8 @@
 import ctypes
 import functools
 
+from cryptography.hazmat.primitives.asymmetric import rsa
+
 from armcycles.build.programs import kernel_inputs
 from armcycles.kernels.generators.binary_curves import BinaryCurve
 from armcycles.model.kernel import find_kernel
@@ -75,3 +77,21 @@ def hash_bits(kernel):
 
 def nist_name(curve):
     return f"{curve[0].upper()}-{curve[1:]}"
+
+
+def decrypt(kernel, function, block):
+    message = buffer(len(block))
+    length = kernel.call(function, message, block, returns=ctypes.c_int)
+    return None if length < 0 else message.raw[:length]
+
+
+def openssl_rsa_key(kernel):
+    """A plain key comes without its factors, which OpenSSL needs."""
+    n, e, d = (kernel.number(f"rsa_{name}") for name in "ned")
+    p, q = (
+        (kernel.number(f"rsa_{name}") for name in "pq")
+        if "rsa_p" in kernel.inputs
+        else rsa.rsa_recover_prime_factors(n, e, d)
+    )
+    numbers = rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), rsa.RSAPublicNumbers(e, n))
+    return numbers.private_key(unsafe_skip_rsa_key_validation=True)

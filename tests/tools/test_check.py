@@ -32,12 +32,12 @@ def outcomes(result):
 
 
 @pytest.fixture
-def recorded(cli):
+def with_baseline(cli):
     write_program(one=1000, two=1000)
     cli.expect(*CHECK, "src/my.c", "--update")
 
 
-def test_nothing_changed_is_the_same_and_an_update_changes_no_byte(cli, recorded):
+def test_nothing_changed_is_the_same_and_an_update_changes_no_byte(cli, with_baseline):
     before = BASELINE.read_bytes()
     assert cli.expect(*CHECK).stdout.startswith("Cycles: same")
     assert outcomes(cli.expect(*CHECK, "./src/../src/my.c", "--json")) == {"one": "same", "two": "same"}
@@ -45,7 +45,7 @@ def test_nothing_changed_is_the_same_and_an_update_changes_no_byte(cli, recorded
     assert BASELINE.read_bytes() == before
 
 
-def test_one_worse_operation_is_worse_and_its_function_is_named(cli, recorded):
+def test_one_worse_operation_is_worse_and_its_function_is_named(cli, with_baseline):
     before = BASELINE.read_bytes()
     write_program(one=1001, two=10)
     result = cli.expect(*CHECK, "--json", "--markdown", "pr.md", code=3)
@@ -60,19 +60,19 @@ def test_one_worse_operation_is_worse_and_its_function_is_named(cli, recorded):
     assert BASELINE.read_bytes() == before
 
 
-def test_better_passes(cli, recorded):
+def test_better_passes(cli, with_baseline):
     write_program(one=1000, two=900)
     assert cli.expect(*CHECK).stdout.startswith("Cycles: better")
 
 
-def test_tolerance_is_exact_at_its_edge(cli, recorded):
+def test_tolerance_is_exact_at_its_edge(cli, with_baseline):
     now = cli.expect(*CHECK, "--op", "one", "--json").rows[0]["cycles"]
     edit(BASELINE, rf"(one:\n +cycles: ){now}", r"\g<1>1000")
     cli.expect(*CHECK, "--tolerance", f"{(now - 1000) / 10}%")
     cli.expect(*CHECK, "--tolerance", (now - 1001) / 10, code=3)
 
 
-def test_a_missing_operation_is_not_comparable_and_a_new_one_is_reported(cli, recorded):
+def test_a_missing_operation_is_not_comparable_and_a_new_one_is_reported(cli, with_baseline):
     write_program(one=1000, two=1000, six=1000)
     assert outcomes(cli.expect(*CHECK, "--tolerance", "5", "--json"))["six"] == "new"
     write_program(one=1000)
@@ -82,7 +82,7 @@ def test_a_missing_operation_is_not_comparable_and_a_new_one_is_reported(cli, re
     assert "delete its run" in cli.expect(*CHECK, "--update", code=2).stderr
 
 
-def test_a_check_that_compares_nothing_does_not_pass(cli, recorded):
+def test_a_check_that_compares_nothing_does_not_pass(cli, with_baseline):
     shutil.copy("src/my.c", "other.c")
     out = cli.expect(*CHECK, "other.c", code=4).stdout
     assert "the baseline lacks it" in out
@@ -99,7 +99,7 @@ def test_a_check_that_compares_nothing_does_not_pass(cli, recorded):
         ("core", "first_latency: 64", "first_latency: 9", "the core changed: memory.first_latency from 9 to 64"),
     ],
 )
-def test_not_comparable_says_what_changed_unless_allowed(cli, recorded, kind, pattern, replacement, message):
+def test_not_comparable_says_what_changed_unless_allowed(cli, with_baseline, kind, pattern, replacement, message):
     edit(BASELINE, pattern, replacement)
     assert message in " ".join(cli.expect(*CHECK, code=4).stdout.split())
     cli.expect(*CHECK, *(f"--allow-change={other}" for other in {"compiler", "simulator", "core"} - {kind}), code=4)
@@ -109,7 +109,7 @@ def test_not_comparable_says_what_changed_unless_allowed(cli, recorded, kind, pa
     cli.expect(*CHECK, "--allow-change", kind, code=3)
 
 
-def test_only_the_resolved_settings_of_a_core_count(cli, recorded):
+def test_only_the_resolved_settings_of_a_core_count(cli, with_baseline):
     Path("copy.yaml").write_text("extends: sa1core\ndescription: mine\ndl1: {size: 16 KB}\n")
     cli.expect(*CHECK, "--core", "copy.yaml")
     cli.expect(*CHECK, "src/my.c", "--set", "dl1.size=16384")
@@ -118,7 +118,7 @@ def test_only_the_resolved_settings_of_a_core_count(cli, recorded):
     cli.expect(*CHECK)
 
 
-def test_flags_may_change_and_are_mentioned(cli, recorded):
+def test_flags_may_change_and_are_mentioned(cli, with_baseline):
     assert "flags changed from the default to -O0" in cli.expect(*CHECK, "src/my.c", "--cflags", "-O0", code=3).stdout
 
 
@@ -149,13 +149,13 @@ def test_names_that_look_like_other_things_survive(cli):
     assert r"\|x\*" in Path("pr.md").read_text()
 
 
-def test_crlf_and_a_bom_change_nothing(cli, recorded):
+def test_crlf_and_a_bom_change_nothing(cli, with_baseline):
     edit(BASELINE, "size: 16384", "size: 16 KB")
     BASELINE.write_bytes(codecs.BOM_UTF8 + BASELINE.read_bytes().replace(b"\n", b"\r\n"))
     cli.expect(*CHECK)
 
 
-def test_a_baseline_cut_short_anywhere_is_refused(recorded):
+def test_a_baseline_cut_short_anywhere_is_refused(with_baseline):
     text = BASELINE.read_text().rstrip()
     for length in range(len(text)):
         BASELINE.write_text(text[:length])
@@ -174,7 +174,7 @@ def test_a_baseline_cut_short_anywhere_is_refused(recorded):
         (r"(?s).+", "int main(void) { return 0; }", "cycles.yaml"),
     ],
 )
-def test_a_damaged_baseline_is_named_and_kept(cli, recorded, pattern, replacement, message):
+def test_a_damaged_baseline_is_named_and_kept(cli, with_baseline, pattern, replacement, message):
     edit(BASELINE, pattern, replacement)
     damaged = BASELINE.read_bytes()
     for words in ([], ["src/my.c", "--update"]):
@@ -182,7 +182,7 @@ def test_a_damaged_baseline_is_named_and_kept(cli, recorded, pattern, replacemen
     assert BASELINE.read_bytes() == damaged
 
 
-def test_failures_lose_no_file(cli, recorded):
+def test_failures_lose_no_file(cli, with_baseline):
     before = BASELINE.read_bytes()
     assert "did not write it" in cli.expect(*CHECK, "--markdown", BASELINE, code=2).stderr
     Path("src/my.c").write_text("int main(void) { return 1 }\n")

@@ -2,17 +2,16 @@ import ctypes
 import dataclasses
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric import padding, rsa
+from cryptography.hazmat.primitives.asymmetric import padding
 
 from armcycles.base.paths import KERNELS
 from armcycles.build.programs import kernel_inputs
 from armcycles.kernels.generators.fixed_keys import key_file
 from armcycles.model.kernel import find_kernel
 from tests.support.kernels import HostKernel
-from tests.support.schemes import host
+from tests.support.schemes import MESSAGE, decrypt, host, openssl_rsa_key
 from tests.support.vectors import rsa_labs_fields
 
-MESSAGE = bytes(range(44))
 NAMES = ["rsa-1024", "rsa-2048", "rsa-3072", "rsa-7680", "rsa-15360", "rsa-1024-plain", "rsa-2048-plain"]
 
 
@@ -21,33 +20,19 @@ def key_numbers(name, secret=0):
     return {key.removeprefix("rsa_"): int.from_bytes(value) for key, value in inputs.items()}
 
 
-def openssl_key(name):
-    key = key_numbers(name.removesuffix("-plain")) | key_numbers(name)
-    p, q, d = key["p"], key["q"], key["d"]
-    public = rsa.RSAPublicNumbers(key["e"], key["n"])
-    numbers = rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public)
-    return numbers.private_key(unsafe_skip_rsa_key_validation=True)
-
-
 def encrypt(kernel, message):
     block = ctypes.create_string_buffer(len(kernel.inputs["rsa_n"]))
     kernel.call("rsa_encrypt", block, message, len(message), returns=None)
     return block.raw
 
 
-def decrypt(kernel, block):
-    message = ctypes.create_string_buffer(len(block))
-    length = kernel.call("rsa_decrypt", message, block, returns=ctypes.c_int)
-    return None if length < 0 else message.raw[:length]
-
-
 @pytest.mark.parametrize("name", NAMES)
 def test_we_and_openssl_decrypt_each_other(name):
-    key = openssl_key(name)
+    key = openssl_rsa_key(host(name))
     ciphertext = encrypt(host(name), MESSAGE)
     assert len(ciphertext) == find_kernel(name).output_bytes
     assert key.decrypt(ciphertext, padding.PKCS1v15()) == MESSAGE
-    assert decrypt(host(name), key.public_key().encrypt(b"theirs", padding.PKCS1v15())) == b"theirs"
+    assert decrypt(host(name), "rsa_decrypt", key.public_key().encrypt(b"theirs", padding.PKCS1v15())) == b"theirs"
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -76,11 +61,11 @@ def test_the_generator_writes_the_stored_keys():
 def test_bad_padding_is_refused(start):
     key = key_numbers("rsa-1024")
     block = pow(int.from_bytes(start.ljust(128, b"m")), key["e"], key["n"]).to_bytes(128)
-    assert decrypt(host("rsa-1024"), block) is None
+    assert decrypt(host("rsa-1024"), "rsa_decrypt", block) is None
 
 
 def test_a_block_above_the_modulus_is_refused():
-    assert decrypt(host("rsa-1024"), b"\xff" * 128) is None
+    assert decrypt(host("rsa-1024"), "rsa_decrypt", b"\xff" * 128) is None
 
 
 def test_known_answers_of_rsa_laboratories(shared):
@@ -96,6 +81,6 @@ def test_known_answers_of_rsa_laboratories(shared):
         if title == "Encryption":
             kernel.script_random(fields["Seed"])
             assert encrypt(kernel, fields["Message"]) == value
-            assert decrypt(kernel, value) == fields["Message"]
+            assert decrypt(kernel, "rsa_decrypt", value) == fields["Message"]
             checked += 1
     assert checked == 60

@@ -1,6 +1,5 @@
 """RSA signatures, OAEP, PSS, long messages, key generation, and Rabin."""
 
-import ctypes
 import dataclasses
 import math
 import re
@@ -11,16 +10,8 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from armcycles.model.kernel import find_kernel
 from tests.support.kernels import HostKernel
-from tests.support.schemes import MESSAGE, buffer, flipped, hash_bits, host
+from tests.support.schemes import MESSAGE, buffer, decrypt, flipped, hash_bits, host, openssl_rsa_key
 from tests.support.vectors import nist_records, rsa_labs_fields
-
-CRT_PARTS = ("p", "q", "dp", "dq", "qinv")
-
-
-def openssl_key(kernel):
-    n, e, d, p, q, dp, dq, qinv = (kernel.number(f"rsa_{name}") for name in ("n", "e", "d", *CRT_PARTS))
-    numbers = rsa.RSAPrivateNumbers(p, q, d, dp, dq, qinv, rsa.RSAPublicNumbers(e, n))
-    return numbers.private_key(unsafe_skip_rsa_key_validation=True)
 
 
 def openssl_hash(kernel):
@@ -33,16 +24,10 @@ def produce(kernel, function, message, *more):
     return block.raw
 
 
-def decrypt(kernel, function, block):
-    message = buffer(len(block))
-    length = kernel.call(function, message, block, returns=ctypes.c_int)
-    return None if length < 0 else message.raw[:length]
-
-
 @pytest.mark.parametrize("bits", [1024, 2240, 7680])
 def test_a_signature_equals_that_of_openssl(bits):
     kernel = host(f"rsa-sign-{bits}")
-    theirs = openssl_key(kernel).sign(MESSAGE, padding.PKCS1v15(), openssl_hash(kernel))
+    theirs = openssl_rsa_key(kernel).sign(MESSAGE, padding.PKCS1v15(), openssl_hash(kernel))
     assert kernel.run()["signature"] == theirs
     assert not kernel.call("rsa_verify", theirs, b"other", 5)
     assert not kernel.call("rsa_verify", flipped(theirs, -1), MESSAGE, len(MESSAGE))
@@ -51,7 +36,7 @@ def test_a_signature_equals_that_of_openssl(bits):
 @pytest.mark.parametrize("bits", [1024, 3072])
 def test_we_and_openssl_verify_each_other_with_pss(bits):
     kernel = host(f"rsa-pss-{bits}")
-    key, algorithm = openssl_key(kernel), openssl_hash(kernel)
+    key, algorithm = openssl_rsa_key(kernel), openssl_hash(kernel)
     pss = padding.PSS(padding.MGF1(algorithm), algorithm.digest_size)
     key.public_key().verify(kernel.run()["signature"], MESSAGE, pss, algorithm)
     theirs = key.sign(b"theirs", pss, algorithm)
@@ -63,7 +48,7 @@ def test_we_and_openssl_verify_each_other_with_pss(bits):
 @pytest.mark.parametrize("bits", [1024, 3072])
 def test_we_and_openssl_decrypt_each_other_with_oaep(bits):
     kernel = host(f"rsa-oaep-{bits}")
-    key, algorithm = openssl_key(kernel), openssl_hash(kernel)
+    key, algorithm = openssl_rsa_key(kernel), openssl_hash(kernel)
 
     def oaep(label=None):
         return padding.OAEP(padding.MGF1(algorithm), algorithm, label)
@@ -79,7 +64,7 @@ def test_openssl_decrypts_every_block_of_a_long_message():
     ciphertext = kernel.run()["ciphertext"]
     assert len(ciphertext) == kernel.kernel.output_bytes
     blocks = [ciphertext[start : start + 128] for start in range(0, len(ciphertext), 128)]
-    key = openssl_key(kernel)
+    key = openssl_rsa_key(kernel)
     assert b"".join(key.decrypt(block, padding.PKCS1v15()) for block in blocks) == bytes(range(256)) * 16
 
 

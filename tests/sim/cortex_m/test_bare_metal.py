@@ -7,22 +7,10 @@ import re
 import pytest
 
 from tests.support.engine import ask_both
-from tests.support.paths import BOARD_PROGRAMS
 from tests.support.programs import compile_for
 
 CORES = ["cortex-m0plus", "cortex-m3", "cortex-m4"]
 SPIN = 'unsigned n = {}; asm volatile(".syntax unified; .balign 4; 1: subs %0, #1; bne 1b" : "+l"(n) :: "cc");'
-
-
-@pytest.fixture
-def build(tmp_path):
-    def build_main(body, core="cortex-m4", before="", link=()):
-        source = tmp_path / "main.c"
-        source.write_text(f'#include "board.h"\n{before}\nint main(void) {{ {body}; return 0; }}\n')
-        flags = ["-O2", f"-I{BOARD_PROGRAMS}", f"-T{BOARD_PROGRAMS / 'board.ld'}", "-nostartfiles", *link]
-        return compile_for(core, tmp_path / "main.elf", source, *flags, "--specs=nano.specs", "--specs=rdimon.specs")
-
-    return build_main
 
 
 def numbers_from(elf, core="cortex-m4"):
@@ -32,19 +20,19 @@ def numbers_from(elf, core="cortex-m4"):
 
 
 @pytest.mark.parametrize("core", CORES)
-def test_it_starts_from_its_vector_table_and_prints_through_semihosting(build, core):
-    elf = build('printf("%d %d", copied, *(int *)calloc(1, 4))', core, before="volatile int copied = 42;")
+def test_it_starts_from_its_vector_table_and_prints_through_semihosting(firmware, core):
+    elf = firmware('printf("%d %d", copied, *(int *)calloc(1, 4))', core=core, before="volatile int copied = 42;")
     assert numbers_from(elf, core) == [42, 0]
 
 
-def test_a_vector_table_is_found_behind_a_boot_loaders_space_and_the_elf_header(build):
-    elf = build('printf("42")', link=["-Wl,-z,max-page-size=0x10000,-Ttext=0x08002000"])
+def test_a_vector_table_is_found_behind_a_boot_loaders_space_and_the_elf_header(firmware):
+    elf = firmware('printf("42")', "", "-Wl,-z,max-page-size=0x10000,-Ttext=0x08002000")
     assert numbers_from(elf) == [42]
 
 
-def test_the_clock_gives_simulated_time(build):
+def test_the_clock_gives_simulated_time(firmware):
     body = f'{SPIN.format(2_000_000)} printf("%lu", clock() * 1000 / CLOCKS_PER_SEC)'
-    assert numbers_from(build(body, before="#include <time.h>")) == [3 * 2_000_000 // 24_000]
+    assert numbers_from(firmware(body, before="#include <time.h>")) == [3 * 2_000_000 // 24_000]
 
 
 @pytest.mark.parametrize("core", CORES)
@@ -62,47 +50,49 @@ def timed_spins(counter):
 
 
 @pytest.mark.parametrize("core", ["cortex-m3", "cortex-m4"])
-def test_the_cycle_counter_counts_the_cores_cycles(build, core):
-    short, long = numbers_from(build(f"DEMCR |= 1 << 24; DWT_CTRL |= 1; {timed_spins('DWT_CYCCNT')}", core), core)
+def test_the_cycle_counter_counts_the_cores_cycles(firmware, core):
+    short, long = numbers_from(
+        firmware(f"DEMCR |= 1 << 24; DWT_CTRL |= 1; {timed_spins('DWT_CYCCNT')}", core=core), core
+    )
     assert long - short == 1000 * (1 + 2)
     assert 3000 <= short < 3010
 
 
-def test_the_cycle_counter_can_be_stopped_and_set(build):
+def test_the_cycle_counter_can_be_stopped_and_set(firmware):
     body = f'DWT_CTRL = 0; DWT_CYCCNT = 77; {SPIN.format(100)} printf("%lu", DWT_CYCCNT)'
-    assert numbers_from(build(body)) == [77]
+    assert numbers_from(firmware(body)) == [77]
 
 
 @pytest.mark.parametrize("core", CORES)
-def test_systick_counts_down(build, core):
+def test_systick_counts_down(firmware, core):
     start = "SYST_RVR = 0xffffff; SYST_CVR = 0; SYST_CSR = 5; while (!SYST_CVR);"
-    short, long = numbers_from(build(start + timed_spins("SYST_CVR"), core), core)
+    short, long = numbers_from(firmware(start + timed_spins("SYST_CVR"), core=core), core)
     assert short - long == 1000 * (1 + 2)
 
 
 @pytest.mark.parametrize(("core", "period"), [("cortex-m0plus", 1000), ("cortex-m3", 24_001), ("cortex-m4", 200_000)])
-def test_systick_interrupts_once_a_period_and_at_the_same_cycle_on_both_engines(build, core, period):
+def test_systick_interrupts_once_a_period_and_at_the_same_cycle_on_both_engines(firmware, core, period):
     start = f"SYST_RVR = {period - 1}; SYST_CVR = 0; SYST_CSR = 7;"
-    reply = ask_both(build(f'{start} {SPIN.format(period * 3 // 2)} printf("%u", ticks)', core), core=core)
+    reply = ask_both(firmware(f'{start} {SPIN.format(period * 3 // 2)} printf("%u", ticks)', core=core), core=core)
     assert int(reply.printed) == 4  # the loop takes 4.5 periods, and the handlers a little more
 
 
-def test_a_masked_interrupt_waits_and_wfi_sleeps_until_the_next(build):
+def test_a_masked_interrupt_waits_and_wfi_sleeps_until_the_next(firmware):
     body = f"""asm volatile("cpsid i"); SYST_RVR = 99999; SYST_CVR = 0; SYST_CSR = 7; {SPIN.format(80_000)}
         unsigned masked = ticks; asm volatile("cpsie i"); unsigned unmasked = ticks; asm volatile("wfi");
         printf("%u %u %u %lu", masked, unmasked, ticks, DWT_CYCCNT / 100000)"""
-    assert numbers_from(build(body)) == [0, 1, 2, 3]
+    assert numbers_from(firmware(body)) == [0, 1, 2, 3]
 
 
-def test_code_that_was_copied_to_ram_runs(build):
+def test_code_that_was_copied_to_ram_runs(firmware):
     function = '__attribute__((section(".in_ram"), noipa, long_call)) int twice(int x) { return 2 * x; }'
-    assert numbers_from(build('printf("%d", twice(21))', before=function)) == [42]
+    assert numbers_from(firmware('printf("%d", twice(21))', before=function)) == [42]
 
 
-def test_no_file_of_the_host_can_be_opened(build, tmp_path):
+def test_no_file_of_the_host_can_be_opened(firmware, tmp_path):
     made = tmp_path / "made"
     body = f'printf("%d %d", !fopen("{made}", "w"), !fopen("{tmp_path / "main.c"}", "r"))'
-    assert numbers_from(build(body)) == [1, 1]
+    assert numbers_from(firmware(body)) == [1, 1]
     assert not made.exists()
 
 
@@ -118,14 +108,14 @@ def test_no_file_of_the_host_can_be_opened(build, tmp_path):
         ('asm volatile("bkpt 1")', "cortex-m4", "breakpoint 0x01"),
     ],
 )
-def test_what_cannot_go_on_is_named_with_its_place(build, body, core, message):
-    error = ask_both(build(body, core), core=core).answer["error"]
+def test_what_cannot_go_on_is_named_with_its_place(firmware, body, core, message):
+    error = ask_both(firmware(body, core=core), core=core).answer["error"]
     assert message in error
     assert re.search(r", at 0x0800\w{4} in main$", error)
 
 
-def test_a_damaged_image_ends_alike_on_both_engines(build):
-    elf = build(f'SYST_RVR = 500; SYST_CSR = 7; {SPIN.format(1000)} puts("done")')
+def test_a_damaged_image_ends_alike_on_both_engines(firmware):
+    elf = firmware(f'SYST_RVR = 500; SYST_CSR = 7; {SPIN.format(1000)} puts("done")')
     image, statuses = elf.read_bytes(), set()
     table = image.index((0x20008000).to_bytes(4, "little"))
     for seed in range(80):
@@ -137,19 +127,19 @@ def test_a_damaged_image_ends_alike_on_both_engines(build):
     assert statuses == {0, 1, 2}
 
 
-def test_an_exit_status_comes_through_semihosting(build):
-    assert "exited with status 3" in ask_both(build("return 3"), core="cortex-m4").answer["error"]
+def test_an_exit_status_comes_through_semihosting(firmware):
+    assert "exited with status 3" in ask_both(firmware("return 3"), core="cortex-m4").answer["error"]
 
 
-def test_a_program_that_is_larger_than_a_boards_ram_is_reported(build, cli):
-    elf = build("return big[0]", "cortex-m3", before="volatile char big[70000];")
+def test_a_program_that_is_larger_than_a_boards_ram_is_reported(firmware, cli):
+    elf = firmware("return big[0]", core="cortex-m3", before="volatile char big[70000];")
     result = cli("run", elf, "--core", "iotlab-m3", "--json")
     assert (result.returncode, result.stdout) == (1, "")
     assert "does not fit the board's 65536 bytes of RAM" in result.stderr
 
 
-def test_energy_is_voltage_times_current_times_time_on_a_board_and_empty_on_a_core(build, cli):
-    elf = build(SPIN.format(10_000), "cortex-m3")
+def test_energy_is_voltage_times_current_times_time_on_a_board_and_empty_on_a_core(firmware, cli):
+    elf = firmware(SPIN.format(10_000), core="cortex-m3")
     core, board = (
         json.loads(cli("run", elf, "--core", name, "--json").stdout)[0] for name in ("cortex-m3", "iotlab-m3")
     )
