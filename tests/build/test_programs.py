@@ -122,7 +122,9 @@ def test_kernels_for_armv4_avoid_what_simplescalar_lacks_or_gets_wrong(name):
     assert "ldr" in used and not [name for name in used if name.startswith(("bx", "blx", "smlal"))]
 
 
-@pytest.mark.parametrize("flags", ["-O2; rm x", "-o x", "-S", "@flags", "-fplugin=x.so", "-Wl,-Map=x", "-I", "'-O2"])
+@pytest.mark.parametrize(
+    "flags", ["-O2; rm x", "-o x", "-S", "@flags", "-fplugin=x.so", "-Wl,-Map=x", "-I", "'-O2", "-L . -l mine"]
+)
 def test_flags_that_do_more_than_shape_code_are_refused(flags):
     with pytest.raises(UsageError, match="cflags"):
         build_key(find_kernel("mqq-160"), SA1CORE, cflags=flags)
