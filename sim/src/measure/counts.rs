@@ -63,10 +63,11 @@ pub fn read_counts(tally: &Tally, hierarchy: &Hierarchy, predicts: bool) -> Coun
     let [il1, dl1, l2] = caches.map(|cache| cache.map(|cache| cache.counts));
     let misses = |tlb: &Option<Cache>| tlb.as_ref().map(|tlb| tlb.counts.misses);
     // A microcontroller's caches see only what is read from its flash.
-    let (fetches, data_accesses) = match &hierarchy.bus {
-        Some(bus) if bus.unified_cache => (tally.fetches + bus.cached_reads, 0),
-        Some(bus) => (tally.fetches, bus.cached_reads),
-        None => (tally.fetches, tally.data_accesses - hierarchy.dropped_loads),
+    let bus = &hierarchy.bus;
+    let (fetches, data_accesses) = match (hierarchy.uses_caches, bus.unified_cache) {
+        (true, _) => (tally.fetches, tally.data_accesses - hierarchy.dropped_loads),
+        (false, true) => (tally.fetches + bus.cached_reads, 0),
+        (false, false) => (tally.fetches, bus.cached_reads),
     };
     let mut counts = vec![
         ("instructions", Some(tally.instructions)),

@@ -1,13 +1,10 @@
-//! Where a microcontroller's accesses go. Its caches stand before the flash alone, and have no timing of their own.
-
-use std::ops::Range;
+//! A microcontroller's buses. Its caches stand before the flash alone, and have no timing of their own.
 
 use crate::config::Core;
-use crate::isa::address_map::CORE_REGISTERS;
 use crate::timing::memory::access::{Access, Kind};
 use crate::timing::memory::cache::{Backing, Cache};
 use crate::timing::memory::random::Random;
-use crate::timing::{Answer, Delay, Question};
+use crate::timing::{Answer, Delay};
 
 const HIT: Answer = 2;
 
@@ -18,6 +15,18 @@ pub enum Target {
     Ram,
     Flash,
     Core,
+}
+
+impl Target {
+    /// What the program can write is RAM, even where the file stores it among its code.
+    #[inline]
+    fn of(self, access: Access) -> Self {
+        if self == Self::Flash && access.is_store() {
+            Self::Ram
+        } else {
+            self
+        }
+    }
 }
 
 /// The answer to a load or store. The default, an aligned access to RAM, reads as a hit in an ideal memory.
@@ -59,7 +68,6 @@ impl Backing for Instantly {
 }
 
 pub struct Bus {
-    flash: Range<u32>,
     /// Whether constants go through il1.
     pub unified_cache: bool,
     /// Whether they go through any cache.
@@ -70,34 +78,9 @@ pub struct Bus {
 }
 
 impl Bus {
-    pub fn new(core: &Core, flash: Range<u32>) -> Self {
+    pub fn new(core: &Core) -> Self {
         let (unified_cache, caches_constants) = (core.flash().unified_cache, core.caches_constants());
-        Self { flash, unified_cache, caches_constants, cached_reads: 0, backing: Instantly::default() }
-    }
-
-    pub fn answer(
-        &mut self,
-        question: Question<Access>,
-        il1: Option<&mut Cache>,
-        dl1: Option<&mut Cache>,
-        now: u64,
-    ) -> Answer {
-        match question {
-            Question::Fetch(address) => self.fetch(il1, address, now),
-            Question::Load(access) | Question::Store(access) => {
-                self.access(if self.unified_cache { il1 } else { dl1 }, access, now)
-            }
-            _ => unreachable!("a Cortex-M pipeline asks about nothing else"),
-        }
-    }
-
-    #[inline]
-    fn target(&self, access: Access) -> Target {
-        match access.address() {
-            address if address >= CORE_REGISTERS.start => Target::Core,
-            address if !access.is_store() && self.flash.contains(&address) => Target::Flash,
-            _ => Target::Ram,
-        }
+        Self { unified_cache, caches_constants, cached_reads: 0, backing: Instantly::default() }
     }
 
     fn hits(&mut self, cache: &mut Cache, address: u32, now: u64) -> bool {
@@ -107,13 +90,13 @@ impl Bus {
     }
 
     /// A `Delay` of one cycle for a hit, and of two for a miss.
-    fn fetch(&mut self, il1: Option<&mut Cache>, address: u32, now: u64) -> Answer {
+    pub fn fetch(&mut self, il1: Option<&mut Cache>, address: u32, now: u64) -> Answer {
         let hit = il1.is_none_or(|cache| self.hits(cache, address, now));
         Delay { cycles: if hit { 1 } else { 2 }, from_tlb: false }.into()
     }
 
-    fn access(&mut self, cache: Option<&mut Cache>, access: Access, now: u64) -> Answer {
-        let target = self.target(access);
+    pub fn access(&mut self, cache: Option<&mut Cache>, access: Access, region: Target, now: u64) -> Answer {
+        let target = region.of(access);
         let cache = cache.filter(|_| target == Target::Flash);
         self.cached_reads += u64::from(cache.is_some());
         let cached = cache.is_some_and(|cache| self.hits(cache, access.address(), now));
@@ -131,9 +114,9 @@ impl Bus {
 
     /// Pipelines know by themselves where a literal lies, and ask about it only when there is a cache to consult.
     #[inline]
-    pub fn is_settled(&self, access: Access) -> bool {
+    pub fn is_settled(&self, access: Access, region: Target) -> bool {
         // The flash is whole blocks, so that each block is settled or not as a whole.
         let unasked = access.kind() == Kind::Literal && !self.caches_constants;
-        access.is_aligned() && (unasked || self.target(access) == Target::Ram)
+        access.is_aligned() && (unasked || region.of(access) == Target::Ram)
     }
 }

@@ -6,6 +6,7 @@ use super::access::Access;
 use super::bus::Bus;
 use super::cache::Cache;
 use super::main_memory::{MainMemory, MemoryAt, SecondLevel};
+use super::paths::{Path, Paths};
 use super::port::{Backlog, Port};
 use super::write_buffer::WriteBuffer;
 use crate::config::{Core, PipelineConfig, PredictorKind};
@@ -23,8 +24,10 @@ pub struct Hierarchy {
     pub dropped_loads: u64,
     pub memory: MainMemory,
     predictor: Option<Bimodal>,
-    /// A microcontroller has this in place of the main memory.
-    pub bus: Option<Bus>,
+    paths: Paths,
+    /// Whether any of them goes through the caches. Otherwise those stand before the flash alone.
+    pub uses_caches: bool,
+    pub bus: Bus,
 }
 
 impl Hierarchy {
@@ -44,6 +47,7 @@ impl Hierarchy {
             }
             _ => {}
         }
+        let paths = Paths::new(core, flash);
         Self {
             now: 0,
             code,
@@ -54,7 +58,9 @@ impl Hierarchy {
             dropped_loads: 0,
             memory: MainMemory::new(core.memory),
             predictor: core.predictor.filter(|config| config.kind == PredictorKind::Bimodal).map(Bimodal::new),
-            bus: core.runs_from_flash().then(|| Bus::new(core, flash)),
+            uses_caches: paths.use_caches(),
+            paths,
+            bus: Bus::new(core),
         }
     }
 
@@ -64,8 +70,17 @@ impl Hierarchy {
 
     #[inline]
     pub fn answer(&mut self, question: Question<Access>) -> Answer {
-        if let Some(bus) = &mut self.bus {
-            return bus.answer(question, self.code.cache.as_mut(), self.data.cache.as_mut(), self.now);
+        match question {
+            Question::Fetch(address) if self.paths.to(address) != Path::Caches => {
+                return self.bus.fetch(self.code.cache.as_mut(), address, self.now)
+            }
+            Question::Load(access) | Question::Store(access) => {
+                if let Path::Bus(target) = self.paths.to(access.address()) {
+                    let port = if self.bus.unified_cache { &mut self.code } else { &mut self.data };
+                    return self.bus.access(port.cache.as_mut(), access, target, self.now);
+                }
+            }
+            _ => {}
         }
         if let Question::Load(access) | Question::Translate(access) = question {
             if access.is_stray() && !self.is_mapped(access) {
@@ -99,10 +114,10 @@ impl Hierarchy {
     /// That stays so, for its whole aligned block, until a cache or TLB lists the address as unsettled.
     #[inline]
     pub fn is_settled(&self, access: Access) -> bool {
-        match &self.bus {
-            Some(bus) => bus.is_settled(access),
-            None if access.is_stray() && !self.is_mapped(access) => false,
-            None => access.is_aligned() && self.data.is_settled(access.address(), access.is_store(), self.now),
+        match self.paths.to(access.address()) {
+            Path::Bus(target) => self.bus.is_settled(access, target),
+            Path::Caches if access.is_stray() && !self.is_mapped(access) => false,
+            Path::Caches => access.is_aligned() && self.data.is_settled(access.address(), access.is_store(), self.now),
         }
     }
 
@@ -114,7 +129,7 @@ impl Hierarchy {
 
     /// Whether the code port, and the data port, must hear of settled accesses.
     pub fn minds_hits(&self) -> [bool; 2] {
-        [self.code.minds_hits(), self.bus.is_none() && self.data.minds_hits()]
+        [self.code.minds_hits(), self.uses_caches && self.data.minds_hits()]
     }
 
     /// `Port::note_hits`, for one question about something settled.
@@ -122,7 +137,9 @@ impl Hierarchy {
     pub fn note_hit(&mut self, question: Question<Access>) {
         let (port, address) = match question {
             Question::Fetch(address) => (&mut self.code, address),
-            Question::Load(access) | Question::Store(access) | Question::Translate(access) if self.bus.is_none() => {
+            Question::Load(access) | Question::Store(access) | Question::Translate(access)
+                if self.paths.to(access.address()) == Path::Caches =>
+            {
                 (&mut self.data, access.address())
             }
             _ => return,
@@ -132,8 +149,8 @@ impl Hierarchy {
 
     /// Whether an answer is a miss. A microcontroller's load is none for being in flash: it would be again.
     pub fn is_miss<A>(&self, question: &Question<A>, answer: Answer) -> bool {
-        match (&self.bus, question) {
-            (Some(bus), Question::Load(_)) => bus.is_miss(answer.into()),
+        match question {
+            Question::Load(_) if !self.uses_caches => self.bus.is_miss(answer.into()),
             _ => self.settled_answer(question).is_some_and(|hit| hit != answer),
         }
     }

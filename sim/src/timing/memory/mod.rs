@@ -6,6 +6,7 @@ pub mod cache;
 mod classify;
 pub mod hierarchy;
 mod main_memory;
+mod paths;
 pub mod port;
 pub mod random;
 mod tags;

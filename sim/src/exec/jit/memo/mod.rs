@@ -1,15 +1,15 @@
 //! Times the log of translated code, in the cheapest of three ways that is exact:
 //!
-//! 1. If a stretch was seen in this pipeline state, and all that it touches is quiet, its outcome is known at once.
-//! 2. Else its remembered questions, from the first loud one on, are put to the hierarchy, and lead to an outcome.
+//! 1. If a stretch was seen in this pipeline state, and it makes only known hits, its outcome is known at once.
+//! 2. Else its remembered questions, from the first that may miss, are put to the hierarchy, and lead to an outcome.
 //! 3. If they lead nowhere yet, the pipeline model runs, and what it does is remembered.
 
-mod quiet;
+mod evictions;
+mod known_hits;
+mod outcome_counts;
 mod record;
-mod runs;
 mod shortcuts;
 mod tables;
-mod watch;
 
 use std::io;
 
@@ -19,23 +19,23 @@ use crate::machine::memory::Memory;
 use crate::measure::meter::{AccessLog, Instruments, Meter};
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::{Answer, Pipeline, Question};
-use quiet::Quiet;
+use evictions::Evictions;
+use known_hits::KnownHits;
+use outcome_counts::OutcomeCounts;
 use record::{record, Stretch};
-use runs::Runs;
-use shortcuts::{Shortcuts, View, CLEAR};
+use shortcuts::{LogView, Shortcuts, ALL_KNOWN};
 use tables::{Node, Offset, Outcome, Start, StateNumber, Tables};
-use watch::Watch;
 
 /// Watching costs more than checking, so code that keeps leaving the cache is only checked.
-const USES_BEFORE_ARMING: u8 = 2;
+const USES_BEFORE_WATCHING: u8 = 2;
 
 pub struct Memo<P: Pipeline> {
     tables: Tables<P::State>,
     shortcuts: Shortcuts,
-    runs: Runs,
+    outcome_counts: OutcomeCounts,
     state: StateNumber,
-    quiet: Quiet,
-    watch: Watch,
+    known_hits: KnownHits,
+    evictions: Evictions,
     minds_hits: bool,
     takes_shortcuts: bool,
     pub times_filled: u64,
@@ -45,30 +45,30 @@ pub struct Memo<P: Pipeline> {
     given: Vec<Answer>,
     /// The first access of the next stretch.
     position: usize,
-    /// Up to here the log is quiet, from the oldest access that the pipeline may still ask about.
-    quiet_end: usize,
+    /// Up to here the log holds known hits, from the oldest access that the pipeline may still ask about.
+    known_end: usize,
 }
 
 impl<P: Pipeline> Memo<P> {
     pub fn new(optimisations: Optimisations, meter: &mut Meter<P>) -> io::Result<Self> {
         let hierarchy = &mut meter.instruments.hierarchy;
-        let (quiet, watch) = (Quiet::new(hierarchy)?, Watch::new(hierarchy));
-        let (tables, shortcuts, runs, state, given, position, quiet_end) = Default::default();
+        let (known_hits, evictions) = (KnownHits::new(hierarchy)?, Evictions::new(hierarchy));
+        let (tables, shortcuts, outcome_counts, state, given, position, known_end) = Default::default();
         let minds_hits = hierarchy.minds_hits().contains(&true);
         let mut memo = Self {
             tables,
             shortcuts,
-            runs,
+            outcome_counts,
             state,
-            quiet,
-            watch,
+            known_hits,
+            evictions,
             minds_hits,
             takes_shortcuts: optimisations.has(Optimisation::Shortcuts),
             times_filled: 0,
             misses_before: 0,
             given,
             position,
-            quiet_end,
+            known_end,
         };
         memo.take_state(meter);
         Ok(memo)
@@ -89,31 +89,31 @@ impl<P: Pipeline> Memo<P> {
     /// Must follow every use of the hierarchy.
     #[inline]
     pub fn note_changes(&mut self, hierarchy: &mut Hierarchy) {
-        if self.watch.note_changes(hierarchy, &mut self.quiet, &mut self.shortcuts) {
-            self.quiet_end = 0;
+        if self.evictions.note_changes(hierarchy, &mut self.known_hits, &mut self.shortcuts) {
+            self.known_end = 0;
         }
     }
 
     pub fn end_interval(&mut self, traces: &[Trace], instruments: &mut Instruments) {
-        self.runs.settle(&self.tables.details, traces, instruments);
-        self.quiet.forget_pages(&instruments.footprint.pages);
+        self.outcome_counts.flush(&self.tables.details, traces, instruments);
+        self.known_hits.forget_pages(&instruments.footprint.pages);
     }
 
     #[cold]
     pub fn forget(&mut self, traces: &[Trace], meter: &mut Meter<P>) {
-        self.runs.settle(&self.tables.details, traces, &mut meter.instruments);
+        self.outcome_counts.flush(&self.tables.details, traces, &mut meter.instruments);
         let state = self.state().clone();
-        (self.tables, self.shortcuts, self.watch) = Default::default();
+        (self.tables, self.shortcuts, self.evictions) = Default::default();
         self.state = self.tables.number(&state, &meter.pipeline);
     }
 
     /// Times passages whose accesses follow the log's history.
     pub fn time(&mut self, mut passages: &[Passage], traces: &[Trace], memory: &Memory, meter: &mut Meter<P>) {
-        (self.position, self.quiet_end) = (AccessLog::HISTORY, 0);
+        (self.position, self.known_end) = (AccessLog::HISTORY, 0);
         self.read_ahead_if_missing(&meter.instruments);
         let mut index = 0;
         loop {
-            self.extend_quiet(memory, &mut meter.instruments);
+            self.extend_known_hits(memory, &mut meter.instruments);
             let done = self.time_recent(passages, index, &mut meter.instruments);
             if done > 0 {
                 (passages, index) = (&passages[done..], 0);
@@ -132,7 +132,7 @@ impl<P: Pipeline> Memo<P> {
         let misses = dl1.map_or(0, |cache| cache.counts.misses);
         let accesses = &log.entries[AccessLog::HISTORY..log.length];
         if 8 * (misses - std::mem::replace(&mut self.misses_before, misses)) > accesses.len() as u64 {
-            self.quiet.read_ahead(accesses, dl1);
+            self.known_hits.read_ahead(accesses, dl1);
         }
     }
 
@@ -142,14 +142,14 @@ impl<P: Pipeline> Memo<P> {
         if instruments.profile.is_some() {
             return 0; // it must hear of each stretch in turn
         }
-        let (mut state, mut view) = (self.state, View { log: &instruments.log, position: self.position });
+        let (mut state, mut view) = (self.state, LogView { log: &instruments.log, position: self.position });
         let (mut cycles, mut instructions, mut done) = (0, 0, 0);
         for &passage in passages {
             let start = Start { passage, state, index };
-            let Some(shortcut) = self.shortcuts.recent_whole(start, view, self.quiet_end) else { break };
+            let Some(shortcut) = self.shortcuts.recent_whole(start, view, self.known_end) else { break };
             self.shortcuts.tell_hits(shortcut, view, &mut instruments.hierarchy);
             let outcome = &shortcut.outcome;
-            self.runs.count(outcome.number);
+            self.outcome_counts.count(outcome.number);
             cycles += outcome.cycles;
             instructions += u64::from(outcome.instructions);
             view.position += usize::from(outcome.accesses);
@@ -177,7 +177,7 @@ impl<P: Pipeline> Memo<P> {
         }
         let (start, position) = (Start { passage, state: self.state, index }, self.position);
         let instruments = &mut meter.instruments;
-        let (began, counted) = (instruments.hierarchy.now, position.max(self.quiet_end));
+        let (began, counted) = (instruments.hierarchy.now, position.max(self.known_end));
         let shortcut = self.takes_shortcuts.then(|| self.take_shortcut(start, instruments)).flatten();
         let first_node = shortcut.unwrap_or_else(|| {
             let next_node = self.tables.nodes.len() as u32;
@@ -190,7 +190,7 @@ impl<P: Pipeline> Memo<P> {
             self.note_changes(&mut instruments.hierarchy);
             outcome
         });
-        self.runs.count(outcome.number);
+        self.outcome_counts.count(outcome.number);
         if let Some(profile) = &mut instruments.profile {
             self.tables.events_of(outcome).iter().for_each(|event| profile.note(*event));
         }
@@ -199,7 +199,7 @@ impl<P: Pipeline> Memo<P> {
         (self.state, self.position) = (outcome.next_state, position + usize::from(outcome.accesses));
         for index in counted..self.position {
             let access = instruments.log.entries[index];
-            if !self.quiet.holds(access) {
+            if !self.known_hits.holds(access) {
                 instruments.note_pages(memory, access);
             }
         }
@@ -210,21 +210,20 @@ impl<P: Pipeline> Memo<P> {
     #[inline]
     fn take_shortcut(&mut self, start: Start, instruments: &mut Instruments) -> Option<u32> {
         let Instruments { hierarchy, log, .. } = instruments;
-        let view = View { log, position: self.position };
-        let horizon = (self.quiet_end as isize - self.position as isize).min(CLEAR.into()) as Offset;
-        let number = self
-            .shortcuts
-            .find(start, horizon, view)
-            .or_else(|| self.shortcuts.add((start, horizon), view, &self.tables, &mut self.quiet, hierarchy))?;
-        if !self.shortcuts.list[number as usize].armed {
+        let view = LogView { log, position: self.position };
+        let first_unknown = (self.known_end as isize - self.position as isize).min(ALL_KNOWN.into()) as Offset;
+        let number = self.shortcuts.find(start, first_unknown, view).or_else(|| {
+            self.shortcuts.add((start, first_unknown), view, &self.tables, &mut self.known_hits, hierarchy)
+        })?;
+        if !self.shortcuts.list[number as usize].is_watched {
             let fetches = self.shortcuts.fetches(number);
-            if !fetches.iter().all(|address| self.quiet.holds_or_learns_fetch(*address, hierarchy)) {
+            if !fetches.iter().all(|address| self.known_hits.holds_or_learns_fetch(*address, hierarchy)) {
                 return None;
             }
             let uses = &mut self.shortcuts.list[number as usize].unwatched_uses;
-            *uses = (*uses + 1) % USES_BEFORE_ARMING;
+            *uses = (*uses + 1) % USES_BEFORE_WATCHING;
             if *uses == 0 {
-                self.watch.arm(number, &mut self.shortcuts, hierarchy);
+                self.evictions.watch(number, &mut self.shortcuts, hierarchy);
             }
         }
         let shortcut = &self.shortcuts.list[number as usize];
@@ -244,16 +243,16 @@ impl<P: Pipeline> Memo<P> {
                 Node::End(outcome) => return Some(outcome),
             };
             hierarchy.now = began + cycle;
-            let is_quiet = match question {
-                Question::Fetch(address) => self.quiet.holds_or_learns_fetch(address, hierarchy),
+            let is_known_hit = match question {
+                Question::Fetch(address) => self.known_hits.holds_or_learns_fetch(address, hierarchy),
                 Question::Load(offset) | Question::Store(offset) | Question::Translate(offset) => {
-                    self.quiet.holds(log.at(self.position, offset))
+                    self.known_hits.holds(log.at(self.position, offset))
                 }
                 _ => true,
             };
             let located = || question.map(|offset| log.at(self.position, offset));
-            let view = View { log, position: self.position };
-            let answer = match is_quiet.then(|| view.quiet_answer(question, hierarchy)).flatten() {
+            let view = LogView { log, position: self.position };
+            let answer = match is_known_hit.then(|| view.known_answer(question, hierarchy)).flatten() {
                 Some(answer) => {
                     if self.minds_hits {
                         hierarchy.note_hit(located());
@@ -276,17 +275,17 @@ impl<P: Pipeline> Memo<P> {
         }
     }
 
-    /// Puts the answers that a shortcut leapt over before those that were given.
+    /// Puts the answers that a shortcut skipped before those that were given.
     #[cold]
     fn add_skipped_answers(&mut self, start: Start, first_asked: u32, instruments: &Instruments) {
-        let view = View { log: &instruments.log, position: self.position };
+        let view = LogView { log: &instruments.log, position: self.position };
         let mut node = self.tables.roots[&start];
         let skipped = std::iter::from_fn(|| {
             let Node::Ask { question, .. } = *self.tables.nodes.get(node as usize).filter(|_| node != first_asked)?
             else {
                 return None;
             };
-            let answer = view.quiet_answer(question, &instruments.hierarchy)?;
+            let answer = view.known_answer(question, &instruments.hierarchy)?;
             node = self.tables.follow(node, answer)?;
             Some(answer)
         });
@@ -294,27 +293,27 @@ impl<P: Pipeline> Memo<P> {
     }
 
     #[inline]
-    fn extend_quiet(&mut self, memory: &Memory, instruments: &mut Instruments) {
-        if self.quiet_end < self.position {
+    fn extend_known_hits(&mut self, memory: &Memory, instruments: &mut Instruments) {
+        if self.known_end < self.position {
             // Accesses before the position may belong to the last interval, so their pages must not be noted again.
             let oldest = self.position - usize::from(self.tables.pending_accesses[self.state as usize]);
-            self.quiet_end = self.quiet_end.max(oldest);
-            let pending = instruments.log.entries[self.quiet_end..self.position].iter();
-            self.quiet_end += pending
-                .take_while(|access| self.quiet.holds(**access) || instruments.hierarchy.is_settled(**access))
+            self.known_end = self.known_end.max(oldest);
+            let pending = instruments.log.entries[self.known_end..self.position].iter();
+            self.known_end += pending
+                .take_while(|access| self.known_hits.holds(**access) || instruments.hierarchy.is_settled(**access))
                 .count();
-            if self.quiet_end < self.position {
+            if self.known_end < self.position {
                 return;
             }
         }
-        while let Some(unknown) = instruments.log.entries[..instruments.log.length].get(self.quiet_end..) {
-            let Some(offset) = self.quiet.first_unknown(unknown) else {
-                // Beyond the log, so that the last stretches see as clear a horizon as the others.
-                self.quiet_end = instruments.log.length + CLEAR as usize;
+        while let Some(unknown) = instruments.log.entries[..instruments.log.length].get(self.known_end..) {
+            let Some(offset) = self.known_hits.first_unknown(unknown) else {
+                // Beyond the log, so that the last stretches find as many known hits ahead as the others.
+                self.known_end = instruments.log.length + ALL_KNOWN as usize;
                 return;
             };
-            self.quiet_end += offset;
-            if !self.quiet.learn(unknown[offset], memory, instruments) {
+            self.known_end += offset;
+            if !self.known_hits.learn(unknown[offset], memory, instruments) {
                 return;
             }
         }

@@ -1,4 +1,4 @@
-//! Runs the pipeline model over a stretch, and adds what it did to the tables.
+//! OutcomeCounts the pipeline model over a stretch, and adds what it did to the tables.
 
 use super::shortcuts::Comparison;
 use super::tables::{Details, Node, Offset, Outcome, Start, Tables};

@@ -1,23 +1,23 @@
-//! Leaps over the first questions of a tree, for when they are sure to get the answers of hits.
+//! Skips the first questions of a tree, for when they are sure to get the answers of hits.
 
 use std::hash::Hash;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::quiet::Quiet;
+use super::known_hits::KnownHits;
 use super::tables::{Node, Offset, Outcome, Start, Tables};
 use crate::exec::jit::trace::MOST_ACCESSES;
 use crate::measure::meter::AccessLog;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::{Answer, Question};
 
-/// The horizon of a stretch that has no loud access in reach.
-pub const CLEAR: Offset = MOST_ACCESSES as Offset;
+/// The `first_unknown` of a stretch whose accesses are all known hits.
+pub const ALL_KNOWN: Offset = MOST_ACCESSES as Offset;
 const RECENT_BITS: u32 = 14;
 const MOST_SHORTCUTS: usize = 1 << 17;
 const MOST_CONDITIONS: usize = 1 << 20;
-/// For one start and horizon. They differ in their comparisons.
+/// For one start and `first_unknown`. They differ in their comparisons.
 const MOST_SIBLINGS: usize = 8;
 /// Number 0 stands for none.
 const NONE: u32 = 0;
@@ -33,20 +33,20 @@ pub struct Comparison {
 
 /// The log around a stretch.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct LogView<'a> {
     pub log: &'a AccessLog,
     pub position: usize,
 }
 
-impl View<'_> {
+impl LogView<'_> {
     #[inline]
     fn are_same(self, first: Offset, second: Offset, ignored_bits: u8) -> bool {
         let address = |offset| self.log.at(self.position, offset).address();
         (address(first) ^ address(second)) >> ignored_bits == 0
     }
 
-    /// The answer to a question that a shortcut leaps over. Those to the predictor have none.
-    pub fn quiet_answer(self, question: Question<Offset>, hierarchy: &Hierarchy) -> Option<Answer> {
+    /// The answer to a question that a shortcut skips. Those to the predictor have none.
+    pub fn known_answer(self, question: Question<Offset>, hierarchy: &Hierarchy) -> Option<Answer> {
         match question {
             Question::SameAddress { first, second, ignored_bits } => {
                 Some(self.are_same(first, second, ignored_bits).into())
@@ -56,24 +56,24 @@ impl View<'_> {
     }
 }
 
-/// Holds if its comparisons do, its code is settled, and the accesses before its horizon are quiet.
+/// Holds if its comparisons do, its code is settled, and the accesses before `first_unknown` are known hits.
 #[derive(Default)]
 #[repr(align(64))]
 pub struct Shortcut {
     start: Start,
-    /// Set if it leaps over the whole stretch.
+    /// Set if it skips the whole stretch.
     pub outcome: Outcome,
     comparisons: Range<u32>,
     number: u32,
-    /// The node that it leaps to.
+    /// The node that it skips to.
     pub node: u32,
-    /// The hierarchy must hear of what it leaps over.
+    /// The hierarchy must hear of what it skips.
     has_hits: bool,
-    /// The offset of the first loud access. `CLEAR` for a whole stretch, which holds whatever comes behind it.
-    horizon: Offset,
-    /// Its code is settled, and `Watch` will say when that ends.
-    pub armed: bool,
-    /// Uses since it was last armed.
+    /// The offset of the first access that may miss. `ALL_KNOWN` for a whole stretch, which holds whatever follows.
+    first_unknown: Offset,
+    /// Its code is settled, and `Evictions` will say when that ends.
+    pub is_watched: bool,
+    /// Uses since it was last watched.
     pub unwatched_uses: u8,
 }
 
@@ -84,8 +84,8 @@ impl Shortcut {
     }
 
     #[inline]
-    fn suits(&self, horizon: Offset) -> bool {
-        self.horizon == horizon || self.is_whole() && self.outcome.accesses as Offset <= horizon
+    fn suits(&self, first_unknown: Offset) -> bool {
+        self.first_unknown == first_unknown || self.is_whole() && self.outcome.accesses as Offset <= first_unknown
     }
 }
 
@@ -100,29 +100,30 @@ struct Rest {
 pub struct Shortcuts {
     pub list: Vec<Shortcut>,
     rests: Vec<Rest>,
-    /// The latest for each start and horizon.
+    /// The latest for each start and `first_unknown`.
     latest: FxHashMap<(Start, Offset), u32>,
-    /// Those that were used lately, by a hash of their start and horizon.
+    /// Those that were used lately, by a hash of their start and `first_unknown`.
     recent: Box<[u32; 1 << RECENT_BITS]>,
     comparisons: Vec<Comparison>,
     /// An address in each block that a shortcut fetches.
     fetches: Vec<u32>,
-    /// The data accesses that it leaps over, for `Port::note_hits`.
+    /// The data accesses that it skips, for `Port::note_hits`.
     hits: Vec<(Offset, bool)>,
 }
 
 impl Default for Shortcuts {
     fn default() -> Self {
         let (latest, comparisons, fetches, hits) = Default::default();
-        let (list, rests) = (vec![Shortcut { horizon: Offset::MIN, ..Shortcut::default() }], vec![Rest::default()]);
+        let (list, rests) =
+            (vec![Shortcut { first_unknown: Offset::MIN, ..Shortcut::default() }], vec![Rest::default()]);
         Self { list, rests, latest, recent: Box::new([NONE; 1 << RECENT_BITS]), comparisons, fetches, hits }
     }
 }
 
 /// The state comes in last, because it alone waits for the stretch before.
 #[inline]
-fn slot(start: Start, horizon: Offset) -> usize {
-    let place = start.passage.0 ^ u64::from(start.index) << 24 ^ ((horizon ^ CLEAR) as u64) << 33;
+fn slot(start: Start, first_unknown: Offset) -> usize {
+    let place = start.passage.0 ^ u64::from(start.index) << 24 ^ ((first_unknown ^ ALL_KNOWN) as u64) << 33;
     let hash = place.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_BITS);
     (hash as usize ^ start.state as usize) % (1 << RECENT_BITS)
 }
@@ -134,7 +135,7 @@ impl Shortcuts {
     }
 
     #[inline(always)]
-    fn comparisons_hold(&self, shortcut: &Shortcut, view: View) -> bool {
+    fn comparisons_hold(&self, shortcut: &Shortcut, view: LogView) -> bool {
         let Range { start, end } = shortcut.comparisons;
         start == end
             || self.comparisons[start as usize..end as usize]
@@ -142,51 +143,52 @@ impl Shortcuts {
                 .all(|known| view.are_same(known.first, known.second, known.ignored_bits) == known.same)
     }
 
-    /// One over a whole stretch that holds, if it is at hand. The log is quiet up to `quiet_end`.
+    /// One over a whole stretch that holds, if it is at hand. The log holds known hits up to `known_end`.
     #[inline]
-    pub fn recent_whole(&self, start: Start, view: View, quiet_end: usize) -> Option<&Shortcut> {
-        self.list.get(self.recent[slot(start, CLEAR)] as usize).filter(|shortcut| {
+    pub fn recent_whole(&self, start: Start, view: LogView, known_end: usize) -> Option<&Shortcut> {
+        self.list.get(self.recent[slot(start, ALL_KNOWN)] as usize).filter(|shortcut| {
             shortcut.start == start
-                && shortcut.armed
+                && shortcut.is_watched
                 && shortcut.is_whole()
-                && view.position + usize::from(shortcut.outcome.accesses) <= quiet_end
+                && view.position + usize::from(shortcut.outcome.accesses) <= known_end
                 && self.comparisons_hold(shortcut, view)
         })
     }
 
     /// Must go with each use of a shortcut.
     #[inline]
-    pub fn tell_hits(&self, shortcut: &Shortcut, view: View, hierarchy: &mut Hierarchy) {
+    pub fn tell_hits(&self, shortcut: &Shortcut, view: LogView, hierarchy: &mut Hierarchy) {
         if shortcut.has_hits {
             self.tell_all_hits(&self.rests[shortcut.number as usize], view, hierarchy);
         }
     }
 
     #[inline(never)]
-    fn tell_all_hits(&self, rest: &Rest, view: View, hierarchy: &mut Hierarchy) {
+    fn tell_all_hits(&self, rest: &Rest, view: LogView, hierarchy: &mut Hierarchy) {
         hierarchy.code.note_hits(self.fetches[rest.fetches.clone()].iter().map(|address| (*address, true)));
         let locate = |&(offset, in_cache)| (view.log.at(view.position, offset).address(), in_cache);
         hierarchy.data.note_hits(self.hits[rest.hits.clone()].iter().map(locate));
     }
 
-    fn siblings(&self, start: Start, horizon: Offset) -> impl Iterator<Item = u32> + '_ {
-        let latest = self.latest.get(&(start, horizon)).copied();
+    fn siblings(&self, start: Start, first_unknown: Offset) -> impl Iterator<Item = u32> + '_ {
+        let latest = self.latest.get(&(start, first_unknown)).copied();
         std::iter::successors(latest, |number| Some(self.rests[*number as usize].sibling).filter(|next| *next != NONE))
     }
 
-    /// One that holds, if its code is settled. `horizon` is the offset of the first loud access.
+    /// One that holds, if its code is settled.
     #[inline]
-    pub fn find(&mut self, start: Start, horizon: Offset, view: View) -> Option<u32> {
+    pub fn find(&mut self, start: Start, first_unknown: Offset, view: LogView) -> Option<u32> {
         let holds = |number: &u32| {
             let shortcut = &self.list[*number as usize];
-            shortcut.start == start && shortcut.suits(horizon) && self.comparisons_hold(shortcut, view)
+            shortcut.start == start && shortcut.suits(first_unknown) && self.comparisons_hold(shortcut, view)
         };
-        let recent = self.recent[slot(start, horizon)];
+        let recent = self.recent[slot(start, first_unknown)];
         if holds(&recent) {
             return Some(recent);
         }
-        let number = self.siblings(start, horizon).find(holds).or_else(|| self.siblings(start, CLEAR).find(holds))?;
-        self.recent[slot(start, self.list[number as usize].horizon)] = number;
+        let number =
+            self.siblings(start, first_unknown).find(holds).or_else(|| self.siblings(start, ALL_KNOWN).find(holds))?;
+        self.recent[slot(start, self.list[number as usize].first_unknown)] = number;
         Some(number)
     }
 
@@ -198,26 +200,26 @@ impl Shortcuts {
     #[inline(never)]
     pub fn add<S: Clone + Eq + Hash>(
         &mut self,
-        (start, horizon): (Start, Offset),
-        view: View,
+        (start, first_unknown): (Start, Offset),
+        view: LogView,
         tables: &Tables<S>,
-        quiet: &mut Quiet,
+        known_hits: &mut KnownHits,
         hierarchy: &Hierarchy,
     ) -> Option<u32> {
         let (first_comparison, first_fetch, first_hit) = (self.comparisons.len(), self.fetches.len(), self.hits.len());
-        let reached = self.walk(*tables.roots.get(&start)?, horizon, view, tables, quiet, hierarchy);
-        let (outcome, horizon) = match reached.map(|node| tables.nodes[node as usize]) {
-            Some(Node::End(outcome)) if outcome.accesses as Offset <= horizon => (outcome, CLEAR),
-            _ => (Outcome::default(), horizon),
+        let reached = self.walk(*tables.roots.get(&start)?, first_unknown, view, tables, known_hits, hierarchy);
+        let (outcome, first_unknown) = match reached.map(|node| tables.nodes[node as usize]) {
+            Some(Node::End(outcome)) if outcome.accesses as Offset <= first_unknown => (outcome, ALL_KNOWN),
+            _ => (Outcome::default(), first_unknown),
         };
-        let Some(node) = reached.filter(|_| self.siblings(start, horizon).count() < MOST_SIBLINGS) else {
+        let Some(node) = reached.filter(|_| self.siblings(start, first_unknown).count() < MOST_SIBLINGS) else {
             self.comparisons.truncate(first_comparison);
             self.fetches.truncate(first_fetch);
             self.hits.truncate(first_hit);
             return None;
         };
         let number = self.list.len() as u32;
-        let sibling = self.latest.insert((start, horizon), number).unwrap_or(NONE);
+        let sibling = self.latest.insert((start, first_unknown), number).unwrap_or(NONE);
         self.rests.push(Rest { sibling, fetches: first_fetch..self.fetches.len(), hits: first_hit..self.hits.len() });
         self.list.push(Shortcut {
             start,
@@ -226,32 +228,34 @@ impl Shortcuts {
             number,
             node,
             has_hits: hierarchy.minds_hits().contains(&true),
-            horizon,
+            first_unknown,
             ..Shortcut::default()
         });
         Some(number)
     }
 
-    /// Follows quiet answers from `node`, notes what they rest on, and gives the first node that has none.
+    /// Follows known answers from `node`, notes what they rest on, and gives the first node that has none.
     fn walk<S: Clone + Eq + Hash>(
         &mut self,
         mut node: u32,
-        horizon: Offset,
-        view: View,
+        first_unknown: Offset,
+        view: LogView,
         tables: &Tables<S>,
-        quiet: &mut Quiet,
+        known_hits: &mut KnownHits,
         hierarchy: &Hierarchy,
     ) -> Option<u32> {
         let [_, minds_data] = hierarchy.minds_hits();
         while let Node::Ask { question, .. } = tables.nodes[node as usize] {
-            let Some(answer) = view.quiet_answer(question, hierarchy) else { break };
+            let Some(answer) = view.known_answer(question, hierarchy) else { break };
             match question {
-                Question::Fetch(address) if !quiet.holds_or_learns_fetch(address, hierarchy) => return None,
+                Question::Fetch(address) if !known_hits.holds_or_learns_fetch(address, hierarchy) => return None,
                 Question::Fetch(address) => self.fetches.push(address),
                 Question::SameAddress { first, second, ignored_bits } => {
                     self.comparisons.push(Comparison { first, second, ignored_bits, same: answer == 1 });
                 }
-                Question::Load(offset) | Question::Store(offset) | Question::Translate(offset) if offset < horizon => {
+                Question::Load(offset) | Question::Store(offset) | Question::Translate(offset)
+                    if offset < first_unknown =>
+                {
                     self.hits.extend(minds_data.then_some((offset, !matches!(question, Question::Translate(_)))));
                 }
                 _ => break,

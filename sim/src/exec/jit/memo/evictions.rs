@@ -2,18 +2,18 @@
 
 use rustc_hash::FxHashMap;
 
-use super::quiet::Quiet;
+use super::known_hits::KnownHits;
 use super::shortcuts::Shortcuts;
 use crate::timing::memory::cache::Cache;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::memory::port::Port;
 
-/// A shortcut that is armed again and again is listed again and again, so the lists start afresh at this size.
+/// A shortcut that is watched again and again is listed again and again, so the lists start afresh at this size.
 const MOST_LISTED: usize = 1 << 19;
 
-/// The armed shortcuts that rely on each line of il1, and on each page of the ITLB.
+/// The watched shortcuts that rely on each line of il1, and on each page of the ITLB.
 #[derive(Default)]
-pub struct Watch {
+pub struct Evictions {
     lists: [FxHashMap<u32, Vec<u32>>; 2],
     listed: usize,
 }
@@ -32,7 +32,7 @@ fn drain(cache: &mut Option<Cache>, mut visit: impl FnMut(u32, u32)) {
     }
 }
 
-impl Watch {
+impl Evictions {
     pub fn new(hierarchy: &mut Hierarchy) -> Self {
         for cache in parts(&mut hierarchy.code).into_iter().chain(parts(&mut hierarchy.data)).flatten() {
             cache.unsettled = Some(Vec::new());
@@ -40,12 +40,12 @@ impl Watch {
         Self::default()
     }
 
-    pub fn arm(&mut self, number: u32, shortcuts: &mut Shortcuts, hierarchy: &mut Hierarchy) {
+    pub fn watch(&mut self, number: u32, shortcuts: &mut Shortcuts, hierarchy: &mut Hierarchy) {
         if self.listed > MOST_LISTED {
-            shortcuts.list.iter_mut().for_each(|shortcut| shortcut.armed = false);
+            shortcuts.list.iter_mut().for_each(|shortcut| shortcut.is_watched = false);
             *self = Self::default();
         }
-        shortcuts.list[number as usize].armed = true;
+        shortcuts.list[number as usize].is_watched = true;
         for (lists, cache) in self.lists.iter_mut().zip(parts(&mut hierarchy.code)) {
             let Some(bits) = cache.as_ref().map(Cache::line_bits) else { continue };
             for same_line in shortcuts.fetches(number).chunk_by(|one, other| one >> bits == other >> bits) {
@@ -60,19 +60,24 @@ impl Watch {
 
     /// Gives whether any data stopped being settled.
     #[inline(always)]
-    pub fn note_changes(&mut self, hierarchy: &mut Hierarchy, quiet: &mut Quiet, shortcuts: &mut Shortcuts) -> bool {
+    pub fn note_changes(
+        &mut self,
+        hierarchy: &mut Hierarchy,
+        known_hits: &mut KnownHits,
+        shortcuts: &mut Shortcuts,
+    ) -> bool {
         for (lists, cache) in self.lists.iter_mut().zip(parts(&mut hierarchy.code)) {
             drain(cache, |address, bits| {
-                quiet.forget_code(address, bits);
+                known_hits.forget_code(address, bits);
                 for number in lists.get_mut(&(address >> bits)).into_iter().flat_map(|list| list.drain(..)) {
-                    shortcuts.list[number as usize].armed = false;
+                    shortcuts.list[number as usize].is_watched = false;
                 }
             });
         }
         let mut changed = false;
         for cache in parts(&mut hierarchy.data) {
             drain(cache, |address, bits| {
-                quiet.forget_data(address, bits);
+                known_hits.forget_data(address, bits);
                 changed = true;
             });
         }

@@ -1,4 +1,4 @@
-//! Which accesses are quiet: counted in the footprint, and sure to hit in the cache and the TLB.
+//! Which accesses are known hits: counted in the footprint, and sure to hit in the cache and the TLB.
 
 use std::io;
 
@@ -10,7 +10,7 @@ use crate::timing::memory::cache::Cache;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::memory::port::Port;
 
-/// Rights may change within a larger block, which could then never be quiet.
+/// Rights may change within a larger block, which could then never be a known hit.
 const LARGEST_BLOCK_BITS: u32 = 6;
 
 /// A byte for each block of the address space. Only the parts in use take host memory.
@@ -62,13 +62,13 @@ impl Blocks {
     }
 }
 
-pub struct Quiet {
-    /// The highest `Access::demand` that is quiet.
+pub struct KnownHits {
+    /// The highest `Access::demand` that is a known hit.
     data: Blocks,
     code: Blocks,
 }
 
-impl Quiet {
+impl KnownHits {
     pub fn new(hierarchy: &Hierarchy) -> io::Result<Self> {
         Ok(Self { data: Blocks::new(&hierarchy.data)?, code: Blocks::new(&hierarchy.code)? })
     }
@@ -83,7 +83,7 @@ impl Quiet {
         self.data.get(access.address()) >= access.demand()
     }
 
-    /// The index of the first access that is not known to be quiet. All must be aligned, as translated code's are.
+    /// The index of the first access that is no known hit. All must be aligned, as translated code's are.
     #[inline(never)]
     pub fn first_unknown(&self, accesses: &[Access]) -> Option<usize> {
         // Groups of a fixed size make the compiler unroll the search.
@@ -101,7 +101,7 @@ impl Quiet {
         std::hint::black_box(accesses.iter().fold(0, |all, access| all ^ read(access.address())));
     }
 
-    /// Makes an access quiet, with its whole block, if it can be.
+    /// Makes an access a known hit, with its whole block, if it can be.
     #[inline]
     pub fn learn(&mut self, access: Access, memory: &Memory, instruments: &mut Instruments) -> bool {
         let size = 1 << self.data.bits;
@@ -115,12 +115,12 @@ impl Quiet {
                 next % PAGE != 0 || instruments.footprint.has_page(next)
             }
         };
-        let quiet = instruments.hierarchy.is_settled(access) && suits_block();
-        if quiet {
+        let is_hit = instruments.hierarchy.is_settled(access) && suits_block();
+        if is_hit {
             instruments.footprint.note_page(access.address());
             self.data.raise(access.address(), access.demand());
         }
-        quiet
+        is_hit
     }
 
     #[inline]

@@ -5,14 +5,14 @@ use crate::exec::jit::trace::Trace;
 use crate::measure::meter::Instruments;
 
 #[derive(Default)]
-pub struct Runs {
+pub struct OutcomeCounts {
     /// By the outcome's number.
     counts: Vec<u64>,
     /// The outcomes whose counts are not 0.
     used: Vec<u32>,
 }
 
-impl Runs {
+impl OutcomeCounts {
     #[inline]
     pub fn count(&mut self, number: u32) {
         match self.counts.get_mut(number as usize) {
@@ -29,7 +29,7 @@ impl Runs {
     }
 
     /// Moves them to the tally and the footprint.
-    pub fn settle(&mut self, details: &[Details], traces: &[Trace], instruments: &mut Instruments) {
+    pub fn flush(&mut self, details: &[Details], traces: &[Trace], instruments: &mut Instruments) {
         let mut stretches = Vec::with_capacity(self.used.len());
         for number in self.used.drain(..) {
             let Details { start, instructions, tally, .. } = &details[number as usize];

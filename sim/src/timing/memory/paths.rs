@@ -1,0 +1,45 @@
+//! The way that each region of the address space is reached.
+
+use std::ops::Range;
+
+use super::bus::Target;
+use crate::config::Core;
+use crate::isa::address_map::{CORE_REGISTERS, DEVICES};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Path {
+    /// Through the TLBs and caches to main memory.
+    Caches,
+    /// Over one of a microcontroller's buses.
+    Bus(Target),
+}
+
+pub struct Paths {
+    /// Where regions overlap, the earlier one decides.
+    regions: Vec<(Range<u32>, Path)>,
+    elsewhere: Path,
+}
+
+impl Paths {
+    /// `flash` is the part of a microcontroller's program that lies in flash.
+    pub fn new(core: &Core, flash: Range<u32>) -> Self {
+        if !core.runs_from_flash() {
+            return Self { regions: Vec::new(), elsewhere: Path::Caches };
+        }
+        let regions =
+            vec![(flash, Path::Bus(Target::Flash)), (CORE_REGISTERS.start..DEVICES.end, Path::Bus(Target::Core))];
+        Self { regions, elsewhere: Path::Bus(Target::Ram) }
+    }
+
+    #[inline]
+    pub fn to(&self, address: u32) -> Path {
+        self.regions
+            .iter()
+            .find(|(addresses, _)| addresses.contains(&address))
+            .map_or(self.elsewhere, |(_, path)| *path)
+    }
+
+    pub fn use_caches(&self) -> bool {
+        self.elsewhere == Path::Caches || self.regions.iter().any(|(_, path)| *path == Path::Caches)
+    }
+}
