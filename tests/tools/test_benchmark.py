@@ -1,19 +1,15 @@
 """What the benchmark reports. No test judges a speed."""
 
 import json
-import platform
 
 import pytest
 
 from armcycles.cli.printing.benchmark import table
 from armcycles.tools.benchmark.races import Result
 from armcycles.tools.benchmark.workloads import default_targets
-from tests.support.programs import EXIT
-
-needs_jit = pytest.mark.skipif(platform.machine() != "x86_64", reason="the JIT needs an x86-64 host")
+from tests.support.programs import EXIT, assemble
 
 
-@needs_jit
 def test_short_programs_are_repeated_and_ratios_are_of_the_times(cli):
     done = cli(
         "benchmark", "mqq-160", "branches", "misses", "--peers", "interpreter", "--instructions", "9e5", "--json"
@@ -42,8 +38,8 @@ def test_the_mean_is_of_the_kernels_and_the_worst_of_all():
     assert (lines["geometric mean of kernels"], lines["worst"]) == ("200x", "30x")
 
 
-def test_a_program_that_fails_reaches_no_peer(cli, assemble):
-    done = cli("benchmark", assemble(f"swi 0x900005; {EXIT}"))
+def test_a_program_that_fails_reaches_no_peer(cli, tmp_path):
+    done = cli("benchmark", assemble("sa1core", f"swi 0x900005; {EXIT}", tmp_path))
     assert (done.returncode, done.stdout) == (1, "")
     assert "unknown system call 5" in done.stderr
 
