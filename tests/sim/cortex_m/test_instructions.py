@@ -86,6 +86,16 @@ def test_the_jit_counts_as_the_interpreter_does_on_random_boards(tmp_path, seed)
     assert whole["cycles"] > whole["instructions"] > 10_000
 
 
+@pytest.mark.parametrize("core", ["cortex-m0plus", "cortex-m3"])
+def test_a_constant_can_evict_the_line_of_code_that_is_running(tmp_path, core):
+    """The loop hits its line of il1, loads a constant into that place, and then needs the rest of the line again."""
+    nops = "; ".join(["nop"] * 12)
+    loop = f".balign 128; 1: {nops}; ldr r0, [r4]; {nops}; subs r5, #1; bne 1b"
+    elf = assemble(core, f"ldr r4, =2f; movs r5, #200; {loop}; {EXIT}; .balign 128; 2: .word 0", tmp_path)
+    cache = {"il1.size": 128, "il1.ways": 1, "il1.line": 64, **flash(line=4, unified_cache=True)}
+    assert ask_both(elf, core=core, settings=cache).whole["il1_misses"] >= 2 * 200
+
+
 @pytest.mark.parametrize("transfer", ["ldmia r4!, {r0-r2}", "stmia r4!, {r0-r2}", "ldrd r0, r1, [r4]; adds r4, #12"])
 @pytest.mark.parametrize(("rounds", "pages"), [(341, 2), (342, 3), (700, None)])
 def test_a_block_transfer_counts_and_checks_each_page_that_it_reaches(tmp_path, transfer, rounds, pages):

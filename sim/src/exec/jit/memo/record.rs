@@ -63,6 +63,10 @@ impl<S> Recorder<'_, S> {
             Question::SameAddress { first, second, ignored_bits } => {
                 self.comparisons.push(Comparison { first, second, ignored_bits, same: answer == 1 });
             }
+            // A constant that goes through il1 may evict that block, or be used more recently.
+            Question::Load(_) if hierarchy.bus.unified_cache && hierarchy.settled_answer(&question) != Some(answer) => {
+                self.fetched_block = None
+            }
             _ => {}
         }
     }
