@@ -41,7 +41,7 @@ def cross_check(studies: Studies) -> str:
 
 def sim_outorder() -> str:
     runs: list[tuple[str, dict[str, Any]]] = [(kernel, {}) for kernel in _COMPARED_KERNELS]
-    runs += [(kernel, _random_settings(seed)) for kernel, seeds in _RANDOM_CORES.items() for seed in seeds]
+    runs += [(kernel, random_settings(seed)) for kernel, seeds in _RANDOM_CORES.items() for seed in seeds]
     programs: list[tuple[int, int]] = []
     long: list[tuple[int, int]] = []
     short: list[tuple[int, int]] = []
@@ -95,7 +95,7 @@ def _agreement(pairs: list[tuple[int, int]]) -> list[str]:
     return [str(len(pairs)), str(equal), percent(middle, sign="-"), *worst]
 
 
-def _random_settings(seed: int) -> dict[str, Any]:
+def random_settings(seed: int) -> dict[str, Any]:
     """Caches, TLBs, memory and a predictor that both simulators take."""
     choose = random.Random(seed).choice
 

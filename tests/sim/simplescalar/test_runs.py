@@ -1,6 +1,5 @@
 """The real sim-outorder, and the built-in simulator beside it."""
 
-import random
 import shutil
 
 import pytest
@@ -12,6 +11,8 @@ from armcycles.model.kernel import find_kernel
 from armcycles.sim import Options
 from armcycles.sim.builtin import adapter as builtin
 from armcycles.sim.simplescalar import adapter as simplescalar
+from scripts.manual.simulators import random_settings
+from tests.support.paths import CHECKOUT
 
 CORE = "sa1core-simplescalar"
 pytestmark = pytest.mark.usefixtures("real_simplescalar")
@@ -19,42 +20,6 @@ pytestmark = pytest.mark.usefixtures("real_simplescalar")
 
 def run(elf, core=None):
     return simplescalar.simulate(elf, core or load_core(CORE), Options()).operations
-
-
-def random_settings(seed):
-    """Caches, TLBs, predictor and memory that both simulators take."""
-    choose = random.Random(seed).choice
-
-    def cache(sizes, lines, latencies):
-        return {
-            "size": choose(sizes) * 1024,
-            "ways": choose([1, 2, 4, 8]),
-            "line": choose(lines),
-            "replacement": choose(["lru", "fifo", "random"]),
-            "latency": choose(latencies),
-        }
-
-    def tlb(latency):
-        entries = choose([4, 8, 32])
-        ways = choose([1, 2, entries])
-        return {"entries": entries, "ways": ways, "replacement": choose(["lru", "fifo"]), "miss_latency": latency}
-
-    tlb_latency = choose([10, 30, 60])
-    return {
-        "il1": cache([1, 2, 4, 16], [16, 32, 64], [1, 1, 2]),
-        "dl1": cache([1, 4, 16, 32], [16, 32, 64], [1, 1, 2, 3]),
-        "l2": choose([None, cache([16, 64, 256], [64, 128], [4, 6, 12])]),
-        "itlb": tlb(tlb_latency),
-        "dtlb": tlb(tlb_latency),
-        "memory.first_latency": choose([8, 20, 64, 150]),
-        "memory.next_latency": choose([1, 2, 4]),
-        "memory.bus_width": choose([4, 8, 16]),
-        "memory.pipelined": choose([False, True]),
-        "predictor.kind": choose(["not-taken", "taken", "bimodal"]),
-        "predictor.entries": choose([16, 2048]),
-        "predictor.btb_sets": choose([4, 512]),
-        "predictor.btb_ways": choose([1, 4]),
-    }
 
 
 def disagreements(elf, core):
@@ -132,6 +97,13 @@ def test_a_wild_store_is_refused_though_sim_outorder_would_allow_it(program):
 def test_builtin_agrees_on_a_kernel(kernel):
     core = load_core(CORE)
     assert disagreements(build_kernel(find_kernel(kernel), core).elf, core) == []
+
+
+@pytest.mark.parametrize("kernel", ["rsa-1024", "ml-kem-768"])
+def test_builtin_gives_a_whole_kernel_the_same_cycles(kernel):
+    elf = CHECKOUT / "tests" / "pinned" / f"{kernel}-armv4.elf"
+    ours = builtin.simulate(elf, load_core(CORE), Options()).operations
+    assert ours["program"]["cycles"] == run(elf)["program"]["cycles"]
 
 
 @pytest.mark.parametrize("seed", range(20))
