@@ -10,6 +10,7 @@ from armcycles.base.schemas import load_schema, types_of
 from armcycles.base.spreadsheets import csv_text
 from armcycles.model.left_out import LEFT_OUT_COLUMNS, LeftOut
 from armcycles.model.row import Row, columns_of
+from armcycles.model.setting_columns import setting_type
 
 if TYPE_CHECKING:
     import pandas
@@ -22,7 +23,7 @@ def to_frame(rows: Sequence[Row]) -> "pandas.DataFrame":
     """Counters stay whole numbers, also in a column where some are missing."""
     import pandas  # imported late, for start-up time
 
-    dtypes = {"string": "string", "integer": "Int64", "number": "float64"}
+    dtypes = {"string": "string", "integer": "Int64", "number": "float64", "boolean": "boolean"}
     columns = {
         name: pandas.Series([row.get(name) for row in rows], dtype=dtypes[_column_type(name)])
         for name in columns_of(rows)
@@ -42,8 +43,10 @@ def read_rows(path: str | Path) -> list[Row]:
 
 
 def _column_type(name: str) -> str:
-    """string, integer or number."""
-    return types_of(_SCHEMA["properties"].get(name, {"type": "string"}))[0]
+    """string, integer, number or boolean."""
+    if name in _SCHEMA["properties"]:
+        return types_of(_SCHEMA["properties"][name])[0]
+    return setting_type(name) or "string"
 
 
 def _cell_value(name: str, cell: str) -> Any:
@@ -51,4 +54,6 @@ def _cell_value(name: str, cell: str) -> Any:
         return "" if name == "settings" else None
     if _column_type(name) == "string":
         return cell.removeprefix("'")
+    if _column_type(name) == "boolean":
+        return cell.lower() == "true"
     return int(cell) if cell.isdecimal() else float(cell)

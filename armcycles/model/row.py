@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict, cast
 from armcycles.base.schemas import load_schema
 from armcycles.model.core import Core
 from armcycles.model.hardware import CACHES, Board
+from armcycles.model.setting_columns import setting_cells, setting_type
 
 _SCHEMA = load_schema("row.json")
 COLUMNS: tuple[str, ...] = tuple(_SCHEMA["required"])
@@ -86,18 +87,20 @@ class Row(Identity):
 
 
 def make_rows(identity: Identity, core: Core, simulator_version: str, operations: Mapping[str, Counters]) -> list[Row]:
-    """One row for each operation."""
+    """One row for each operation. The settings that were changed follow the columns that `Row` declares."""
+    settings = {path: value for path, value in setting_cells(core).items() if path not in COLUMNS}
     rows = []
     for operation, counters in operations.items():
         known = {**identity, **counters, **_derived(counters, core)}
         known |= {"operation": operation, "simulator_version": simulator_version}
-        rows.append(cast(Row, {name: known.get(name) for name in columns_of([counters])}))
+        rows.append(cast(Row, {name: known.get(name) for name in columns_of([counters])} | settings))
     return rows
 
 
 def columns_of(rows: Sequence[Mapping[str, object]]) -> tuple[str, ...]:
-    classified = any(name in row for row in rows for name in MISS_CLASS_COLUMNS)
-    return COLUMNS + MISS_CLASS_COLUMNS if classified else COLUMNS
+    others = {name for row in rows for name in row}.difference(COLUMNS)
+    miss_classes = MISS_CLASS_COLUMNS if others.intersection(MISS_CLASS_COLUMNS) else ()
+    return (*COLUMNS, *miss_classes, *sorted(filter(setting_type, others)))
 
 
 def _derived(counters: Counters, core: Core) -> dict[str, float | None]:

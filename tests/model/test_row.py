@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from armcycles.base.results_folder import ROWS, ResultsFolder
 from armcycles.base.spreadsheets import spreadsheet_text
-from armcycles.model.core import Core
+from armcycles.model.core import Core, load_core
 from armcycles.model.row import COLUMNS, make_rows
 from armcycles.rows import read_rows, to_frame, write_results
 
@@ -62,3 +62,43 @@ def test_csv_gives_back_any_name(tmp_path_factory, name):
 def test_formulas_are_text_and_flags_are_plain():
     assert [spreadsheet_text(text) for text in ("=A1", "-1+cmd|x", "@x")] == ["'=A1", "'-1+cmd|x", "'@x"]
     assert spreadsheet_text("-O2 -mtune=cortex-m4") == "-O2 -mtune=cortex-m4"
+
+
+def rows_with(settings):
+    core = load_core("sa1core", settings)
+    return make_rows({"kernel": "k", "settings": core.settings, "cflags": "-O2"}, core, "1", {"program": COUNTERS})
+
+
+@pytest.mark.parametrize(
+    ("path", "given", "value", "dtype"),
+    [
+        ("dl1.size", "4k", 4096, "Int64"),
+        ("dl1.ways", "2", 2, "Int64"),
+        ("dl1.replacement", "LRU", "lru", "string"),
+        ("memory.pipelined", "off", False, "boolean"),
+        ("pipeline.builtin.early_branch", "true", True, "boolean"),
+        ("pipeline.builtin.store_backlog", "null", None, "Int64"),
+        ("pipeline.simplescalar.options.seed", "7", "7", "string"),
+        ("clock_mhz", "59.5", 59.5, "float64"),
+        ("dl1", "null", None, "string"),
+        ("description", "=1+1", "=1+1", "string"),
+    ],
+)
+def test_a_changed_setting_is_a_typed_column_in_rows_files_and_frames(tmp_path, path, given, value, dtype):
+    rows = rows_with({path: given})
+    write_results(ResultsFolder(tmp_path), rows, [])
+    (read,) = read_rows(tmp_path / ROWS)
+    assert [read] == rows
+    assert (read[path], type(read[path])) == (value, type(value))
+    assert to_frame([read])[path].dtype == dtype
+
+
+def test_a_cores_own_flags_do_not_replace_the_rows():
+    assert rows_with({"cflags": "-g"})[0]["cflags"] == "-O2"
+
+
+def test_a_file_without_setting_columns_opens(tmp_path):
+    (tmp_path / ROWS).write_text("kernel,settings,cycles,remark\nk,dl1.size=4KiB,12,3\n")
+    rows = read_rows(tmp_path / ROWS)
+    assert rows == [{"kernel": "k", "settings": "dl1.size=4KiB", "cycles": 12, "remark": "3"}]
+    assert tuple(to_frame(rows)) == COLUMNS

@@ -4,7 +4,7 @@ from typing import Any
 
 from armcycles.base.printable import printable
 from armcycles.base.tables.columns import aligned
-from armcycles.model.row import Row, columns_of
+from armcycles.model.row import COLUMNS, MISS_CLASS_COLUMNS, Row
 
 
 def heading(row: Row) -> str:
@@ -16,7 +16,7 @@ def heading(row: Row) -> str:
 
 def table(rows: list[Row]) -> str:
     """Counters down, operations across. Counters that this core or simulator lacks are left out."""
-    columns = columns_of(rows)
+    columns = COLUMNS + MISS_CLASS_COLUMNS
     counters = [name for name in columns[columns.index("instructions") :] if name != "clock_mhz"]
     lines = [["", *(row["operation"] for row in rows)]]
     for name in counters:
