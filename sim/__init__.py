@@ -27,6 +27,13 @@ class MeasuredFunction:
 
 
 @dataclass(frozen=True)
+class AddressTrace:
+    path: str
+    operation: str | None
+    """With none, the whole run."""
+
+
+@dataclass(frozen=True)
 class Options:
     engine: str = "jit"
     max_instructions: int = DEFAULT_MAX_INSTRUCTIONS
@@ -35,6 +42,7 @@ class Options:
     classify_misses: bool = False
     progress: bool = False
     """Say on stderr, now and then, how far a long run has come."""
+    trace: AddressTrace | None = None
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from armcycles.base.paths import CORES
 from armcycles.base.plain_yaml import parse_scalar, read_yaml
 from armcycles.base.schemas import check_format, conform, load_schema, properties_of
 from armcycles.base.units import format_size
-from armcycles.model.hardware import Architecture, Board, CoreSettings, Pipeline
+from armcycles.model.hardware import CACHES, Architecture, Board, CoreSettings, Pipeline
 from armcycles.model.hardware_rules import check_hardware
 
 DEFAULT_CORE = "sa1core"
@@ -23,6 +23,7 @@ FORMAT = 1
 MAX_EXTENDS = 16
 _OWN = Path("cores")
 _SCHEMA = "core.json"
+_FULL = "full"
 _SUFFIXES = (".yaml", ".yml")
 
 
@@ -35,6 +36,8 @@ class Core:
     """What was changed from the file, as `PATH=VALUE` words in one canonical spelling."""
     is_described_by_import: bool = False
     """Its description was made from a .cfg file, and names the options that the built-in simulator does not model."""
+    fully_associative: tuple[str, ...] = ()
+    """The caches whose ways were given as `full`, and so follow a new size or line."""
 
     @property
     def hardware(self) -> dict[str, Any]:
@@ -87,14 +90,23 @@ def load_core(name_or_path: str | Path, settings: Mapping[str, object] | None = 
 
 def core_from_document(name: str, document: dict[str, Any], source: str) -> Core:
     """Check the content of a core file that extends no other. `source` names it in errors."""
-    checked = conform(document, _SCHEMA, source)
+    full = tuple(cache for cache in CACHES if _has_all_ways(document.get(cache)))
+    checked = conform(document | {cache: document[cache] | {"ways": 1} for cache in full}, _SCHEMA, source)
+    for cache in full:
+        checked[cache]["ways"] = max(checked[cache]["size"] // checked[cache]["line"], 1)
+    if full:
+        checked = conform(checked, _SCHEMA, f"{source}, where full is size / line")
     checked["pipeline"] = {simulator: section for simulator, section in checked["pipeline"].items() if section}
     values = cast(CoreSettings, checked)
     try:
         check_hardware(values)
     except ValueError as error:
         raise UsageError(f"{source}: {error}") from None
-    return Core(name, values)
+    return Core(name, values, fully_associative=full)
+
+
+def _has_all_ways(cache: object) -> bool:
+    return isinstance(cache, dict) and str(cache.get("ways")).strip().lower() == _FULL
 
 
 def with_settings(core: Core, settings: Mapping[str, object]) -> Core:
@@ -103,14 +115,16 @@ def with_settings(core: Core, settings: Mapping[str, object]) -> Core:
         return core
     source = f"{core.name} with " + " ".join(f"{path}={value}" for path, value in settings.items())
     document = copy.deepcopy(dict(core.values))
-    for path, value in settings.items():
+    for path, value in ({f"{cache}.ways": _FULL for cache in core.fully_associative} | dict(settings)).items():
         _assign(document, path, value, source)
-    values = core_from_document(core.name, document, source).values
+    changed = core_from_document(core.name, document, source)
+    values = changed.values
     given_board = settings.get("board")
     if not ("board.current_ma" in settings or (isinstance(given_board, dict) and "current_ma" in given_board)):
         values = cast(CoreSettings, _without_current_of_another_clock(values, core.values))
     words = [f"{path}={_spelling(values, path)}" for path in sorted(settings)]
-    return Core(core.name, values, " ".join(words), core.is_described_by_import and "description" not in settings)
+    is_imported = core.is_described_by_import and "description" not in settings
+    return Core(core.name, values, " ".join(words), is_imported, changed.fully_associative)
 
 
 def split_settings(text: str) -> dict[str, str]:

@@ -6,7 +6,6 @@ They stay plain dictionaries, because they are hashed, stored and sent to the en
 from typing import Literal, NotRequired, TypedDict
 
 Architecture = Literal["armv4", "armv4t", "armv6-m", "armv7-m", "armv7e-m", "armv7-a", "armv8-a"]
-Replacement = Literal["lru", "fifo", "random"]
 CacheName = Literal["il1", "dl1", "l2"]
 TlbName = Literal["itlb", "dtlb"]
 
@@ -18,15 +17,18 @@ class Cache(TypedDict):
     size: int
     ways: int
     line: int
-    replacement: Replacement
+    replacement: Literal["lru", "plru", "fifo", "random"]
     latency: int
+    prefetch: NotRequired[bool]
+    write_through: NotRequired[bool]
+    write_allocate: NotRequired[bool]
 
 
 class Tlb(TypedDict):
     entries: int
     ways: int
     page: int
-    replacement: Replacement
+    replacement: Literal["lru", "fifo", "random"]
     miss_latency: int
 
 
@@ -54,6 +56,8 @@ class QueuePipeline(TypedDict):
     load_store_queue: int
     alus: int
     multipliers: int
+    multiply_latency: NotRequired[int]
+    multiply_interval: NotRequired[int]
     memory_ports: int
     early_branch: bool
     branch_penalty: int
@@ -180,3 +184,13 @@ class CoreSettings(TypedDict):
     predictor: Predictor
     pipeline: Pipelines
     board: Board | None
+
+
+def require_plain_caches(values: CoreSettings) -> None:
+    """Raises ValueError for a choice that only the built-in simulator has."""
+    plain = {"prefetch": False, "write_through": False, "write_allocate": True}
+    for name in CACHES:
+        cache: dict[str, object] = dict(values[name] or {})
+        keys = [key for key, value in plain.items() if cache.get(key, value) != value]
+        for key in keys + ["replacement"] * (cache.get("replacement") == "plru"):
+            raise ValueError(f"{name}.{key} is {str(cache[key]).lower()}, which only the built-in simulator models")

@@ -59,6 +59,8 @@ def refuse_builtin_only_options(options: Options, simulator: str) -> None:
             f"{simulator} cannot measure the function '{options.function.name}' by itself; "
             "put armcycles_mark() calls around it, or use the built-in simulator"
         )
+    if options.trace:
+        raise UsageError(f"{simulator} writes no trace; use the built-in simulator")
     if options.classify_misses:
         raise UsageError(f"{simulator} does not classify misses; use the built-in simulator")
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from armcycles.base.errors import UsageError
 from armcycles.model.core import Core
-from armcycles.model.hardware import Cache, CoreSettings, Gem5Ignores, Memory
+from armcycles.model.hardware import Cache, CoreSettings, Gem5Ignores, Memory, require_plain_caches
 from armcycles.sim.gem5 import pipelines as gem5_pipelines
 
 CYCLE_PS = 1000
@@ -36,6 +36,7 @@ def _translate(core: Core) -> dict[str, Any]:
         raise ValueError(f"architecture is {core.architecture}, and gem5 has no M profile")
     if "flash" in core.board:
         raise ValueError("board.flash is set, and our gem5 machine has one kind of memory")
+    require_plain_caches(values)
     section = values["pipeline"]["gem5"]
     _check_unmodelled(values, section["ignores"])
     il1, dl1 = values["il1"], values["dl1"]

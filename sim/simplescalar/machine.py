@@ -7,7 +7,17 @@ from typing import Any
 from armcycles.base.errors import UsageError, suggestion
 from armcycles.model.cfg_words import EARLY_BRANCH, PIPELINE_OPTIONS, POLICY_LETTERS, PREDICTOR_WORDS, QUEUE_MODEL
 from armcycles.model.core import Core, split_settings
-from armcycles.model.hardware import CACHES, TLBS, Cache, CoreSettings, Memory, Predictor, SimpleScalarPipeline, Tlb
+from armcycles.model.hardware import (
+    CACHES,
+    TLBS,
+    Cache,
+    CoreSettings,
+    Memory,
+    Predictor,
+    SimpleScalarPipeline,
+    Tlb,
+    require_plain_caches,
+)
 
 SECTION = "pipeline.simplescalar"
 
@@ -26,6 +36,7 @@ _POWERS_OF_TWO = ("fetch_queue", "decode_width", "issue_width", "window", "load_
 _FIXED = {
     **dict.fromkeys(("failed_condition_uses_r0", "store_forwarding", "accumulator_is_free", "wrong_path_fetch"), True),
     **dict.fromkeys(("stray_accesses", "free_memory_without_cache", "static_prediction_has_no_target"), True),
+    **dict.fromkeys(("multiply_latency", "multiply_interval"), 1),
     "store_backlog": None,
 }
 
@@ -55,6 +66,7 @@ def _translate(core: Core) -> dict[str, str]:
         raise ValueError("fpu is true, and SimpleScalar/ARM has no such floating-point unit")
     if "flash" in core.board:
         raise ValueError("board.flash is set, and SimpleScalar/ARM has one kind of memory")
+    require_plain_caches(values)
     section = values["pipeline"]["simplescalar"]
     return {
         **QUEUE_MODEL,
@@ -78,7 +90,7 @@ def _pipeline(section: SimpleScalarPipeline) -> dict[str, str]:
     for key in _POWERS_OF_TWO:
         _power_of_two(f"{SECTION}.{key}", by_name[key])
     for key, fixed in _FIXED.items():
-        if by_name[key] != fixed:
+        if by_name.get(key, fixed) != fixed:
             raise ValueError(
                 f"{SECTION}.{key} is {json.dumps(by_name[key])}, and on sim-outorder it is always {json.dumps(fixed)}"
             )

@@ -68,6 +68,8 @@ impl Default for FlashConfig {
 #[serde(rename_all = "lowercase")]
 pub enum Replacement {
     Lru,
+    /// A tree of bits, each of which points away from the half that was used last.
+    Plru,
     Fifo,
     Random,
 }
@@ -79,6 +81,11 @@ pub struct CacheConfig {
     pub line: u32,
     pub replacement: Replacement,
     pub latency: u32,
+    #[serde(default)]
+    pub prefetch: bool,
+    #[serde(default)]
+    pub write_through: bool,
+    pub write_allocate: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -145,6 +152,8 @@ pub struct QueueConfig {
     pub load_store_queue: u8,
     pub alus: u8,
     pub multipliers: u8,
+    pub multiply_latency: Option<u8>,
+    pub multiply_interval: Option<u8>,
     pub memory_ports: u8,
     pub early_branch: bool,
     pub branch_penalty: u32,
@@ -211,6 +220,26 @@ impl Core {
             let Some(cache) = cache else { continue };
             require(cache.line > 0 && cache.size % cache.line == 0, name, "the size must be whole lines")?;
             check_geometry(name, cache.size / cache.line, cache.ways, cache.line, cache.latency)?;
+            require(
+                cache.replacement != Replacement::Plru || cache.ways.is_power_of_two(),
+                name,
+                "plru needs ways that are a power of two",
+            )?;
+            require(
+                !cache.prefetch || !self.runs_from_flash(),
+                &format!("{name}.prefetch"),
+                "a Cortex-M core has board.flash.prefetch instead",
+            )?;
+            let chooses = name == "dl1" && matches!(self.pipeline.builtin, PipelineConfig::Queue(_));
+            for (key, is_given) in
+                [("write_through", cache.write_through), ("write_allocate", cache.write_allocate.is_some())]
+            {
+                require(
+                    chooses || !is_given,
+                    &format!("{name}.{key}"),
+                    "only the dl1 of the queue pipeline has this choice",
+                )?;
+            }
         }
         for (name, tlb) in [("itlb", self.itlb), ("dtlb", self.dtlb)] {
             let Some(tlb) = tlb else { continue };
@@ -301,6 +330,8 @@ impl QueueConfig {
             ("load_store_queue", self.load_store_queue, 2),
             ("alus", self.alus, 1),
             ("multipliers", self.multipliers, 1),
+            ("multiply_latency", self.multiply_latency.unwrap_or(1), 1),
+            ("multiply_interval", self.multiply_interval.unwrap_or(1), 1),
             ("memory_ports", self.memory_ports, 1),
             ("store_backlog", self.store_backlog.unwrap_or(1), 1),
         ];

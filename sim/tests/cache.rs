@@ -28,7 +28,16 @@ impl Backing for Memory {
 }
 
 fn cache(sets: u32, ways: u32, replacement: Replacement) -> Cache {
-    Cache::new(CacheConfig { size: sets * ways * LINE, ways, line: LINE, replacement, latency: 1 })
+    Cache::new(CacheConfig {
+        size: sets * ways * LINE,
+        ways,
+        line: LINE,
+        replacement,
+        latency: 1,
+        prefetch: false,
+        write_through: false,
+        write_allocate: None,
+    })
 }
 
 fn check_against_lists(sets: u32, ways: u32, replacement: Replacement, stride: u32) {
@@ -82,4 +91,24 @@ fn a_line_on_its_way_is_waited_for_but_misses_once() {
     assert_eq!(cache.access(8, false, 10, &mut memory), LATENCY - 10);
     assert!(cache.is_settled(8, false, LATENCY) && !cache.is_settled(8, true, LATENCY));
     assert_eq!(cache.counts.misses, 1);
+}
+
+#[test]
+fn pseudo_lru_of_two_ways_is_lru() {
+    let (mut exact, mut pseudo) = (cache(4, 2, Replacement::Lru), cache(4, 2, Replacement::Plru));
+    let (mut memory, mut draws) = (Memory::default(), Random::default());
+    for step in 0..2000 {
+        let (address, now) = (draws.draw() % 20 * LINE, step * 2 * LATENCY);
+        assert_eq!(exact.access(address, false, now, &mut memory), pseudo.access(address, false, now, &mut memory));
+    }
+}
+
+#[test]
+fn pseudo_lru_evicts_from_the_half_that_was_not_used_last() {
+    let (mut cache, mut memory) = (cache(1, 4, Replacement::Plru), Memory::default());
+    for line in [0, 1, 2, 3, 0, 4] {
+        cache.access(line * LINE, false, 0, &mut memory);
+    }
+    // True LRU would have evicted line 1.
+    assert_eq!([0, 1, 2, 3, 4].map(|line| cache.holds(line * LINE)), [true, true, false, true, true]);
 }

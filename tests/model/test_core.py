@@ -67,7 +67,7 @@ def test_settings_can_add_a_cache_and_have_three_ways():
         ("dl1: {size: large}", "dl1.size: 'large' is not a size"),
         ("dl1: {ways: true}", "dl1.ways: expected a whole number"),
         ("dl1: {ways: 2.5}", "dl1.ways: expected a whole number"),
-        ("dl1: {replacement: mru}", 'dl1.replacement: "mru" is not one of lru, fifo, random'),
+        ("dl1: {replacement: mru}", 'dl1.replacement: "mru" is not one of lru, plru, fifo, random'),
         ("dl1: 16k", "dl1: expected a section"),
         ("l2: {size: 1M}", "missing 'l2.ways', 'l2.line'"),
         ("l2: {size: 1M, ways: 4, line: 8}", "cannot hold a line of il1"),

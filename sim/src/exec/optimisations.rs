@@ -43,6 +43,11 @@ impl Optimisations {
         Ok(Self { off: names.try_fold(0, |off, name| parse(name).map(|each| off | 1 << each as u32))? })
     }
 
+    /// Without those that keep single steps and words from the meter.
+    pub fn step_by_step(self) -> Self {
+        Self { off: self.off | 1 << Optimisation::Memo as u32 | 1 << Optimisation::Spans as u32 }
+    }
+
     #[inline]
     pub fn has(self, optimisation: Optimisation) -> bool {
         self.off >> optimisation as u32 & 1 == 0

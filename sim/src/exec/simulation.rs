@@ -15,6 +15,7 @@ use crate::machine::fault::Fault;
 use crate::machine::host::Host;
 use crate::machine::program::Program;
 use crate::machine::Machine;
+use crate::measure::address_trace::{AddressTrace, Destination};
 use crate::measure::calls::{Calls, Function};
 use crate::measure::marks::{self, Marks};
 use crate::measure::meter::Meter;
@@ -54,6 +55,7 @@ pub struct Options<'a> {
     pub rehearsal: Option<Rehearsal>,
     pub classify_misses: bool,
     pub profile: Option<&'a Layout>,
+    pub trace: Option<&'a Destination>,
 }
 
 /// Where `run_until` pauses, unless the program exits first. Both engines are then in the same state.
@@ -86,6 +88,10 @@ pub struct Simulation<P: Pipeline> {
     slowest_instruction: u64,
 }
 
+fn unwritten_trace(error: std::io::Error) -> String {
+    format!("cannot write the trace: {error}")
+}
+
 fn smlal_factors(instruction: &Instruction) -> Option<[usize; 2]> {
     let Operation::MultiplyLong { kind: LongMultiply::Smlal, rn, rm, .. } = instruction.operation else { return None };
     Some([rn, rm].map(usize::from))
@@ -110,12 +116,15 @@ impl<P: Pipeline> Simulation<P> {
         }
         let profile = options.profile.map(|layout| Profile::new(program.entry.address, layout.clone()));
         let mut meter = Meter::new(pipeline, hierarchy, profile);
-        meter.joins_words = options.optimisations.has(Optimisation::Spans);
+        meter.trace =
+            options.trace.map(AddressTrace::new).transpose().map_err(|error| Error::Input(unwritten_trace(error)))?;
+        let optimisations =
+            if meter.trace.is_some() { options.optimisations.step_by_step() } else { options.optimisations };
+        meter.joins_words = optimisations.has(Optimisation::Spans);
         let marks = Marks::new(if options.function.is_none() { program.entries_of(marks::SYMBOL) } else { Vec::new() });
         let error_handler = Function { entries: program.entries_of(ERROR_HANDLER), ..Function::default() };
         let refuses_negative_smlal = options.rehearsal.is_some_and(|rehearsal| rehearsal.unsigned_smlal);
-        let mut jit =
-            (options.engine == Engine::Jit).then(|| Jit::new(options.optimisations, &mut meter).ok()).flatten();
+        let mut jit = (options.engine == Engine::Jit).then(|| Jit::new(optimisations, &mut meter).ok()).flatten();
         if let Some(jit) = &mut jit {
             let functions = options.function.into_iter().chain([&error_handler]);
             let entries = functions.flat_map(|function| &function.entries).chain(&marks.entries).copied();
@@ -167,7 +176,7 @@ impl<P: Pipeline> Simulation<P> {
             let name = &calls.function.name;
             return Err(Error::Run(format!("the program never called the function {name} (was it inlined?)")));
         }
-        Ok(())
+        self.meter.trace.take().map_or(Ok(()), AddressTrace::finish).map_err(|error| Error::Run(unwritten_trace(error)))
     }
 
     pub fn instructions(&self) -> u64 {
@@ -331,6 +340,7 @@ impl<P: Pipeline> Simulation<P> {
             calls.check_no_inlined_copy_ran(reading.footprint)?;
         }
         self.operations.cut(&reading, next)?;
+        self.meter.trace.iter_mut().for_each(|trace| trace.begin_operation(next));
         let (cpu, instruments) = (&mut self.machine.cpu, &mut self.meter.instruments);
         cpu.stack_low = cpu.stack_pointer().min(self.stack.room.end);
         instruments.footprint.next_interval();

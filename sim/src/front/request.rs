@@ -7,6 +7,7 @@ use serde::Deserialize;
 use crate::config::Core;
 use crate::exec::optimisations::Optimisations;
 use crate::exec::simulation::{Engine, Options, Rehearsal, Stop};
+use crate::measure::address_trace::Destination;
 use crate::measure::calls::Function;
 use crate::measure::profile::Layout;
 
@@ -25,6 +26,7 @@ pub struct Request {
     #[serde(default)]
     classify_misses: bool,
     profile: Option<Layout>,
+    trace: Option<Destination>,
     pub compare: Option<Comparison>,
     /// The answer gives the core's state at each of these in turn.
     #[serde(default)]
@@ -42,7 +44,7 @@ pub struct Comparison {
 impl Request {
     pub fn options(&self, optimisations: Optimisations) -> Options<'_> {
         let Self { ref core, engine, max_instructions, rehearsal, classify_misses, .. } = *self;
-        let (function, profile) = (self.function.as_ref(), self.profile.as_ref());
-        Options { core, engine, optimisations, max_instructions, function, rehearsal, classify_misses, profile }
+        let (function, profile, trace) = (self.function.as_ref(), self.profile.as_ref(), self.trace.as_ref());
+        Options { core, engine, optimisations, max_instructions, function, rehearsal, classify_misses, profile, trace }
     }
 }

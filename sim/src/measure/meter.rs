@@ -1,5 +1,6 @@
 //! Drives a pipeline with the instructions that ran, against the real hierarchy.
 
+use super::address_trace::AddressTrace;
 use super::counts::{read_counts, Counts, Tally};
 use super::event::Event;
 use super::footprint::Footprint;
@@ -103,13 +104,15 @@ pub struct Meter<P: Pipeline> {
     pub instruments: Instruments,
     /// Whether a pipeline's wish for one span in place of several words is granted. No count depends on it.
     pub joins_words: bool,
+    /// It hears only of what passes through `retire`, and takes no spans.
+    pub trace: Option<AddressTrace>,
 }
 
 impl<P: Pipeline> Meter<P> {
     pub fn new(pipeline: P, hierarchy: Hierarchy, profile: Option<Profile>) -> Self {
         let (tally, footprint) = Default::default();
         let instruments = Instruments { hierarchy, tally, log: AccessLog::new(), footprint, profile };
-        Self { pipeline, state: P::State::default(), instruments, joins_words: true }
+        Self { pipeline, state: P::State::default(), instruments, joins_words: true, trace: None }
     }
 
     pub fn probe(&self, instruction: &Instruction) -> Probe {
@@ -119,6 +122,11 @@ impl<P: Pipeline> Meter<P> {
 
     /// Times an instruction whose accesses are the last in the log.
     pub fn retire(&mut self, step: Step) {
+        if let Some(trace) = &mut self.trace {
+            let log = &self.instruments.log;
+            trace
+                .note(step.instruction.at.address, &log.entries[log.length - usize::from(step.accesses())..log.length]);
+        }
         self.instruments.tally.count_step(step);
         if let Some(profile) = &mut self.instruments.profile {
             profile.note(Event::of_step(step));

@@ -1,5 +1,6 @@
 //! Counting: what a run did, cut into operations.
 
+pub mod address_trace;
 mod call_tree;
 pub mod calls;
 pub mod counts;

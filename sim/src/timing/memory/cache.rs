@@ -1,4 +1,5 @@
-//! A set-associative, write-back, write-allocate cache. A TLB is one whose lines are pages.
+//! A set-associative cache. A write allocates its line and makes it dirty; `Port` has the other policies.
+//! A TLB is one whose lines are pages.
 
 use super::classify::Classifier;
 use super::random::Random;
@@ -35,8 +36,11 @@ pub struct Cache {
     tags: Tags,
     /// By their places in `tags`.
     lines: Vec<Line>,
-    /// By set, for FIFO replacement.
+    /// By set: FIFO's next victim, or how many ways pseudo-LRU has filled.
     next_victims: Vec<u32>,
+    /// For pseudo-LRU, each set's tree at the places of its ways. Node 1 is the root, and true points to the upper half.
+    trees: Vec<bool>,
+    prefetches: bool,
     uses: u64,
     /// An eviction holds the bus to the next level for a cycle.
     bus_free: u64,
@@ -48,7 +52,9 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(config: CacheConfig) -> Self {
-        Self::with_lines(config.size / config.line, config.ways, config.line, config.replacement, config.latency)
+        let cache =
+            Self::with_lines(config.size / config.line, config.ways, config.line, config.replacement, config.latency);
+        Self { prefetches: config.prefetch, ..cache }
     }
 
     pub fn tlb(config: TlbConfig) -> Self {
@@ -64,6 +70,8 @@ impl Cache {
             tags: Tags::new((lines / ways) as usize, ways as usize),
             lines: vec![Line::default(); lines as usize],
             next_victims: vec![0; (lines / ways) as usize],
+            trees: vec![false; if replacement == Replacement::Plru { lines as usize } else { 0 }],
+            prefetches: false,
             uses: 0,
             bus_free: 0,
             counts: CacheCounts::default(),
@@ -106,7 +114,11 @@ impl Cache {
 
     /// Whether the order of its hits decides anything.
     pub fn minds_hits(&self) -> bool {
-        self.replacement == Replacement::Lru && self.ways > 1 || self.classifier.is_some()
+        self.orders_by_use() || self.classifier.is_some()
+    }
+
+    fn orders_by_use(&self) -> bool {
+        matches!(self.replacement, Replacement::Lru | Replacement::Plru) && self.ways > 1
     }
 
     /// All the addresses must be in the cache.
@@ -115,7 +127,7 @@ impl Cache {
         if let Some(classifier) = &mut self.classifier {
             addresses.clone().for_each(|address| classifier.record(address >> self.line_bits, false));
         }
-        if self.replacement != Replacement::Lru || self.ways == 1 {
+        if !self.orders_by_use() {
             return;
         }
         for address in addresses {
@@ -154,8 +166,21 @@ impl Cache {
     fn touch(&mut self, place: usize) {
         self.uses += 1;
         self.lines[place].last_used = self.uses;
+        if !self.trees.is_empty() {
+            self.point_away_from(place);
+        }
     }
 
+    #[inline(never)]
+    fn point_away_from(&mut self, place: usize) {
+        let (first, mut node) = (place & !(self.ways - 1), self.ways + place % self.ways);
+        while node > 1 {
+            self.trees[first + node / 2] = node % 2 == 0;
+            node /= 2;
+        }
+    }
+
+    #[inline(always)]
     fn victim(&mut self, set: usize, backing: &mut impl Backing) -> usize {
         match self.replacement {
             Replacement::Fifo => {
@@ -166,6 +191,14 @@ impl Cache {
             Replacement::Lru => {
                 (0..self.ways).min_by_key(|way| self.lines[set * self.ways + way].last_used).unwrap_or_default()
             }
+            Replacement::Plru if (self.next_victims[set] as usize) < self.ways => {
+                self.next_victims[set] += 1;
+                self.next_victims[set] as usize - 1
+            }
+            Replacement::Plru => {
+                let down = |node: usize, _| 2 * node + usize::from(self.trees[set * self.ways + node]);
+                (0..self.ways.ilog2()).fold(1, down) - self.ways
+            }
             Replacement::Random => backing.random().draw() as usize % self.ways,
         }
     }
@@ -174,6 +207,29 @@ impl Cache {
         self.counts.misses += 1;
         let set = self.tags.set_of(tag);
         let way = self.victim(set, backing);
+        let cycles = self.fill(tag, (set, way), write, now, backing);
+        if self.prefetches {
+            self.prefetch_after(tag, set * self.ways + way, now, backing);
+        }
+        cycles
+    }
+
+    /// The line that missed stays, and stays the one that was used last.
+    #[inline(never)]
+    fn prefetch_after(&mut self, missed: u32, its_place: usize, now: u64, backing: &mut impl Backing) {
+        let tag = (missed + 1) & u32::MAX >> self.line_bits;
+        if self.tags.find(tag).is_none() {
+            let set = self.tags.set_of(tag);
+            let way = self.victim(set, backing);
+            if set * self.ways + way != its_place {
+                self.fill(tag, (set, way), false, now, backing);
+                self.touch(its_place);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, tag: u32, (set, way): (usize, usize), write: bool, now: u64, backing: &mut impl Backing) -> u64 {
         let place = set * self.ways + way;
         let mut start = now;
         if let Some(evicted) = self.tags.replace(tag, way).map(|line| line << self.line_bits) {

@@ -21,9 +21,11 @@ pub struct Port {
     fetched: Option<(u32, u64)>,
     pub write_buffer: Option<WriteBuffer>,
     pub backlog: Option<Backlog>,
+    writes_through: bool,
+    allocates_on_write: bool,
 }
 
-/// The latest store misses, each as the cycle in which memory has served it.
+/// The latest stores that went beyond the cache, each as the cycle in which memory has served it.
 pub struct Backlog {
     capacity: usize,
     ends: VecDeque<u64>,
@@ -66,6 +68,8 @@ impl Port {
             fetched: None,
             write_buffer: None,
             backlog: None,
+            writes_through: cache.is_some_and(|cache| cache.write_through),
+            allocates_on_write: cache.and_then(|cache| cache.write_allocate).unwrap_or(true),
         }
     }
 
@@ -130,8 +134,9 @@ impl Port {
             let cycles = self.access(address, true, &mut behind);
             return self.translate(address, cycles, now, behind.random());
         }
-        let misses = || self.cache.as_ref().map_or(self.is_uncached, |cache| !cache.holds(address));
-        let wait = self.backlog.as_mut().filter(|_| misses()).map(|backlog| backlog.make_room(now));
+        let goes_beyond =
+            || self.cache.as_ref().map_or(self.is_uncached, |cache| self.writes_through || !cache.holds(address));
+        let wait = self.backlog.as_mut().filter(|_| goes_beyond()).map(|backlog| backlog.make_room(now));
         behind.memory.1 += wait.unwrap_or(0);
         let ends = behind.memory.1 + self.access(address, true, &mut behind);
         if let (Some(backlog), Some(_)) = (&mut self.backlog, wait) {
@@ -146,6 +151,12 @@ impl Port {
     fn access(&mut self, address: u32, write: bool, behind: &mut SecondLevel) -> u64 {
         let now = behind.memory.1;
         match (&mut self.cache, &mut self.write_buffer) {
+            (Some(cache), None) if write && (self.writes_through || !self.allocates_on_write) => {
+                let goes_around = !self.allocates_on_write && cache.misses_without_allocating(address);
+                let in_cache = if goes_around { 0 } else { cache.access(address, !self.writes_through, now, behind) };
+                let goes_beyond = goes_around || self.writes_through;
+                in_cache.max(if goes_beyond { behind.begin_write(address, WORD_BYTES, now) - now } else { 0 })
+            }
             (Some(cache), None) => cache.access(address, write, now, behind),
             (Some(cache), Some(buffer)) => buffer.access(cache, address, write, now, behind),
             (None, _) if !self.is_uncached => 1,

@@ -61,6 +61,8 @@ pub struct Window {
     executing: Vec<(u64, u8)>,
     /// Ports that loads took in the last cycle: commit runs before they are released.
     busy_ports: u8,
+    /// For each multiplier that cannot start yet, the cycles until it can.
+    busy_multipliers: ArrayVec<u8, { QueueConfig::LONGEST_QUEUE as usize }>,
 }
 
 impl Window {
@@ -254,7 +256,8 @@ impl Window {
     /// Gives whether anything was ready.
     pub fn issue(&mut self, config: &QueueConfig, hardware: &mut impl Hardware) -> bool {
         let candidates: ArrayVec<u8, 64> = self.ready.drain(..).collect();
-        let (mut slots, mut alus, mut multipliers) = (config.issue_width, config.alus, config.multipliers);
+        let (mut slots, mut alus, mut multipliers) =
+            (config.issue_width, config.alus, config.multipliers - self.busy_multipliers.len() as u8);
         let mut ports = config.memory_ports;
         for index in candidates.iter().map(|index| usize::from(*index)) {
             let free_units = match self.entries[index].unit {
@@ -293,6 +296,10 @@ impl Window {
                 hardware.count_wrong_path_load();
                 1
             }
+            (Unit::Multiplier, _) => {
+                self.busy_multipliers.extend(config.multiply_interval.filter(|cycles| *cycles > 1));
+                config.multiply_latency.unwrap_or(1).into()
+            }
             _ => 1,
         };
         self.execute(index, cycles);
@@ -310,6 +317,10 @@ impl Window {
 
     pub fn elapse(&mut self, cycles: u64) {
         self.executing.iter_mut().for_each(|(left, _)| *left -= cycles);
+        self.busy_multipliers.retain(|left| {
+            *left = u64::from(*left).saturating_sub(cycles) as u8;
+            *left > 0
+        });
     }
 
     /// Why nothing can enter, and how many instructions ago the one to blame came.

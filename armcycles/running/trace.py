@@ -1,0 +1,41 @@
+"""A run that also writes the addresses that it uses."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from armcycles import sim
+from armcycles.base.errors import UsageError
+from armcycles.model.row import Row
+from armcycles.running.prepare import Prepared
+from armcycles.running.simulate import run_prepared
+
+
+def run_traced(prepared: Prepared, destination: Path) -> list[Row]:
+    """A file appears only if the run succeeds. A pipe gets the addresses as they come."""
+    if _is_one_of_our_streams(destination):
+        raise UsageError(f"the rows or the program's output go to {destination}; for a pipe, write --trace >(COMMAND)")
+    if destination.is_file() and destination.stat().st_size:
+        raise UsageError(f"{destination} exists, and a trace does not show who wrote it; move it, or write elsewhere")
+    if destination.exists() and not destination.is_file():
+        return run_prepared(_writing_to(destination, prepared))
+    target = destination.resolve()
+    staged = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        rows = run_prepared(_writing_to(staged, prepared))
+        staged.replace(target)
+        return rows
+    finally:
+        if staged.exists():
+            staged.unlink()
+
+
+def _is_one_of_our_streams(path: Path) -> bool:
+    return path.exists() and any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2))
+
+
+def _writing_to(path: Path, prepared: Prepared) -> Prepared:
+    # The engine has other descriptors, so /dev/fd/63 would name another file there.
+    ours = str(path.absolute()).replace("/dev/fd/", f"/proc/{os.getpid()}/fd/", 1)
+    operation = None if prepared.op == sim.WHOLE_PROGRAM else prepared.op
+    return replace(prepared, options=replace(prepared.options, trace=sim.AddressTrace(ours, operation)))
