@@ -10,7 +10,7 @@ from armcycles.base.errors import UsageError
 from armcycles.base.processes import processors
 from armcycles.build.programs import LIBRARIES
 from armcycles.model.core import DEFAULT_CORE
-from armcycles.running.options import MAX_INSTRUCTIONS, MAX_SEED, RunOptions
+from armcycles.running.options import MAX_INSTRUCTIONS, MAX_JOBS, MAX_SEED, RunOptions
 from armcycles.sim import DEFAULT_MAX_INSTRUCTIONS, ENGINES, SIMULATORS
 
 TARGET_HELP = "a kernel (see `armcycles list`), an ELF file or a C file"
@@ -29,6 +29,18 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
         raise argparse.ArgumentTypeError(f"expected a whole number from {lowest} to {highest}, found '{text}'")
 
     return parse
+
+
+def parsed_by(parse: Callable[[str], object]) -> Callable[[str], object]:
+    """An argparse type that keeps the message of `parse`'s ValueError."""
+
+    def parse_argument(text: str) -> object:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse_argument
 
 
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -119,7 +131,7 @@ def add_jobs_option(parser: argparse.ArgumentParser) -> None:
         "-j",
         "--jobs",
         metavar="N",
-        type=whole_number(1, 1024),
+        type=whole_number(1, MAX_JOBS),
         default=processors(),
         help="runs at once (default: one for each processor)",
     )

@@ -12,6 +12,7 @@ from armcycles.sim import ENGINES, SIMULATORS
 
 MAX_SEED = 2**32 - 1
 MAX_INSTRUCTIONS = 2**62
+MAX_JOBS = 1024
 
 
 @dataclass(frozen=True)

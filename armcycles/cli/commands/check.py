@@ -2,17 +2,18 @@
 
 import argparse
 import json
-from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from pathlib import Path
 
 from armcycles.base.errors import UsageError
 from armcycles.base.files import require_own, write_atomically
-from armcycles.cli.arguments import TARGET_HELP, add_jobs_option, add_run_options, run_options
+from armcycles.base.units import parse_percentage
+from armcycles.cli.arguments import TARGET_HELP, add_jobs_option, add_run_options, parsed_by, run_options
 from armcycles.cli.printing import check as report
 from armcycles.cli.terminal import note
 from armcycles.tools.check.gate import RECIPE_OPTIONS, Gate, Request
 from armcycles.tools.check.judging import CHANGES, NOT_COMPARABLE, WORSE, overall
+from armcycles.tools.check.rows import as_rows
 
 EXIT_CODES = {WORSE: 3, NOT_COMPARABLE: 4}
 _STANDARD_OUTPUT = Path("-")
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tolerance",
         metavar="PERCENT",
-        type=_percentage,
+        type=parsed_by(parse_percentage),
         default=Fraction(0),
         help="a change of up to this much is the same (default: 0)",
     )
@@ -44,16 +45,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             action.help = action.help and action.help.replace("%(default)s", str(action.default))
             action.default = argparse.SUPPRESS
     parser.epilog = "Exit status: 0 same or better, 3 worse, 4 not comparable."
-
-
-def _percentage(text: str) -> Fraction:
-    try:
-        number = Decimal(text.removesuffix("%"))
-        if 0 <= number <= 10**6:
-            return Fraction(round(number, 12))
-    except InvalidOperation:
-        pass
-    raise argparse.ArgumentTypeError(f"expected a percentage of 0 or more, such as 0.5; found '{text}'")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -84,17 +75,15 @@ def _update(gate: Gate, args: argparse.Namespace) -> int:
     updated = gate.update()
     note(f"wrote {args.baseline}: recorded {len(updated.recorded)} of its {updated.runs_in_baseline} runs")
     if args.json:
-        print(json.dumps(report.as_rows(updated.recorded), indent=2))
+        print(json.dumps(as_rows(updated.recorded), indent=2))
     return 0
 
 
 def _check(gate: Gate, args: argparse.Namespace) -> int:
     checked = gate.check(args.tolerance, args.allow_change)
-    comparisons = checked.comparisons
-    names = ", ".join(f"{recipe.target} on {recipe.label}" for recipe in checked.unchecked)
-    notes = [f"In the baseline, but not checked: {names}."] if names else []
+    comparisons, notes = checked.comparisons, checked.notes
     render = report.as_markdown if args.markdown == _STANDARD_OUTPUT else report.as_text
     if args.markdown not in (None, _STANDARD_OUTPUT):
         write_atomically(args.markdown, report.as_markdown(comparisons, notes))
-    print(json.dumps(report.as_rows(comparisons), indent=2) if args.json else render(comparisons, notes).rstrip())
+    print(json.dumps(as_rows(comparisons), indent=2) if args.json else render(comparisons, notes).rstrip())
     return EXIT_CODES.get(overall(comparisons), 0)

@@ -2,18 +2,20 @@
 
 import argparse
 import json
-import re
-from collections.abc import Callable, Mapping
 
-from armcycles.base.units import parse_size
-from armcycles.cli.arguments import add_jobs_option, add_run_options, run_options, whole_number
-from armcycles.cli.printing.compare import as_rows, as_text
-from armcycles.tools.compare.contest import DEFAULT_SECURITY, DEFAULT_SEEDS, Question, compare_schemes
+from armcycles.base.units import parse_millijoules, parse_milliseconds, parse_size
+from armcycles.cli.arguments import add_jobs_option, add_run_options, parsed_by, run_options, whole_number
+from armcycles.cli.printing.compare import as_text
+from armcycles.tools.compare.contest import (
+    DEFAULT_SECURITY,
+    DEFAULT_SEEDS,
+    MAX_SECURITY,
+    MAX_SEEDS,
+    Question,
+    compare_schemes,
+)
 from armcycles.tools.compare.ranking import COSTS, PURPOSES
-
-_AMOUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?)\s*([a-zµ]*)")
-_MILLISECONDS = {"": 1, "us": 1e-3, "µs": 1e-3, "ms": 1, "s": 1e3}
-_MILLIJOULES = {"": 1, "uj": 1e-3, "µj": 1e-3, "mj": 1, "j": 1e3}
+from armcycles.tools.compare.rows import as_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--security",
         metavar="BITS",
-        type=whole_number(1, 4096),
+        type=whole_number(1, MAX_SECURITY),
         help=f"the least security level (default: {DEFAULT_SECURITY}, or none for kernels that you name)",
     )
     parser.add_argument("--purpose", choices=PURPOSES, help="default: all three, ranked apart")
@@ -30,14 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seeds",
         metavar="N",
-        type=whole_number(1, 1000),
+        type=whole_number(1, MAX_SEEDS),
         help=f"take the median of this many (default: {DEFAULT_SEEDS}, or 1 for a very slow kernel)",
     )
     limits = parser.add_argument_group("limits: a scheme over one is shown, but gets no rank")
-    limits.add_argument("--max-time", metavar="TIME", type=_amount(_MILLISECONDS, "250ms or 2s"), help="as in 250ms")
-    limits.add_argument("--max-energy", metavar="ENERGY", type=_amount(_MILLIJOULES, "5mJ or 1J"), help="as in 5mJ")
+    limits.add_argument("--max-time", metavar="TIME", type=parsed_by(parse_milliseconds), help="as in 250ms")
+    limits.add_argument("--max-energy", metavar="ENERGY", type=parsed_by(parse_millijoules), help="as in 5mJ")
     for cost in ("ram", "code", "message"):
-        limits.add_argument(f"--max-{cost}", metavar="SIZE", type=_size, help="as in 16KiB")
+        limits.add_argument(f"--max-{cost}", metavar="SIZE", type=parsed_by(parse_size), help="as in 16KiB")
     add_jobs_option(parser)
     add_run_options(parser, without=["--op", "--seed", "--classify-misses"])
 
@@ -49,20 +51,3 @@ def main(args: argparse.Namespace) -> int:
     answer = compare_schemes(question, options, args.jobs)
     print(json.dumps(as_rows(answer, options), indent=2) if args.json else as_text(question, answer))
     return 0
-
-
-def _size(text: str) -> int:
-    try:
-        return parse_size(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def _amount(units: Mapping[str, float], examples: str) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        match = _AMOUNT.fullmatch(text.strip().lower())
-        if not match or match[2] not in units:
-            raise argparse.ArgumentTypeError(f"expected an amount such as {examples}, found '{text}'")
-        return float(match[1]) * units[match[2]]
-
-    return parse

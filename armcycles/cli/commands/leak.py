@@ -7,9 +7,8 @@ from armcycles.base.printable import printable
 from armcycles.cli.arguments import TARGET_HELP, add_jobs_option, add_run_options, run_options, whole_number
 from armcycles.cli.printing.leak import Report
 from armcycles.tools.leak.inquiry import find_leaks
-from armcycles.tools.leak.variants import DEFAULT_COUNT
-
-MAX_SECRETS = 256
+from armcycles.tools.leak.rows import as_rows
+from armcycles.tools.leak.variants import DEFAULT_COUNT, MAX_SECRETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +28,7 @@ def main(args: argparse.Namespace) -> int:
     leaks = find_leaks(args.target, run_options(args), args.secrets, args.secret, args.jobs)
     target, core, report = leaks.target, leaks.core, Report(leaks)
     if args.json:
-        print(json.dumps([{"kernel": target.name, "core": core.name} | row for row in report.rows()], indent=2))
+        print(json.dumps(as_rows(leaks), indent=2))
         return 0
     print(printable(f"{target.name} on {core.name}, with {leaks.secrets} secrets") + f"\n\n{report.text()}")
     if target.kernel:

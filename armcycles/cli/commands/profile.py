@@ -5,19 +5,16 @@ import json
 import sys
 from pathlib import Path
 
-from armcycles.base.files import require_own, write_atomically
 from armcycles.base.printable import printable
 from armcycles.cli.arguments import TARGET_HELP, add_run_options, run_options, whole_number
-from armcycles.cli.printing.profile import as_rows, as_table, gaps
-from armcycles.cli.terminal import note
-from armcycles.model.target import find_target
-from armcycles.tools.profile import callgrind, flame_graph
-from armcycles.tools.profile.profiler import profile_target, require_builtin
+from armcycles.cli.printing.profile import as_table
+from armcycles.tools.profile.inquiry import Request, break_down
+from armcycles.tools.profile.rows import GROUPINGS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="TARGET", help=TARGET_HELP)
-    parser.add_argument("--by", choices=("function", "line"), default="function", help="default: %(default)s")
+    parser.add_argument("--by", choices=GROUPINGS, default="function", help="default: %(default)s")
     parser.add_argument(
         "--top",
         metavar="N",
@@ -32,26 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    require_builtin(args.simulator, "a profile")
-    options = run_options(args, progress=sys.stderr.isatty())
-    target = find_target(args.target, options.kernel_folders)
-    kinds = [
-        (args.callgrind, callgrind.to_callgrind, callgrind.SIGNATURE),
-        (args.flame_graph, flame_graph.to_flame_graph, flame_graph.SIGNATURE),
-    ]
-    outputs = [(path, render) for path, render, signature in kinds if path and require_own(path, signature)]
-    profiled = profile_target(target, options, needs_paths=bool(outputs) or args.inclusive)
-    operation, profile = profiled.operation, profiled.profile
-    core = " with ".join(filter(None, [profiled.core.name, profiled.core.settings]))
-    title = f"{target.name}, {operation}, on {core}"
-    for path, render in outputs:
-        write_atomically(path, render(profile, title))
-        note(f"wrote {path}")
-    for gap in gaps(profile, target.name, args.by):
-        note(f"armcycles: {gap}")
-    rows = as_rows(profile, args.by, args.inclusive)
+    request = Request(args.by, args.inclusive, args.callgrind, args.flame_graph)
+    found = break_down(args.target, run_options(args, progress=sys.stderr.isatty()), request)
     if args.json:
-        print(json.dumps([{"kernel": target.name, "operation": operation} | row for row in rows], indent=2))
+        print(json.dumps(found.rows, indent=2))
     else:
-        print(f"{printable(title)}\n\n{as_table(rows, profile.total(), args.by, args.inclusive, args.top)}")
+        print(f"{printable(found.title)}\n\n{as_table(found.rows, found.total, args.by, args.inclusive, args.top)}")
     return 0

@@ -1,8 +1,7 @@
-"""The result of a check, for a terminal, a pull request or a script."""
+"""The result of a check, for a terminal or a pull request."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 from armcycles.base.tables.render import to_markdown, to_text
 from armcycles.base.tables.table import Cell, Column, Table, percent_change
@@ -24,29 +23,6 @@ def as_text(comparisons: Sequence[Comparison], notes: Sequence[str]) -> str:
 
 def as_markdown(comparisons: Sequence[Comparison], notes: Sequence[str]) -> str:
     return _rendered(comparisons, notes, to_markdown)
-
-
-def as_rows(comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
-    return [
-        {
-            "kernel": comparison.recipe.target,
-            "operation": change.operation,
-            **{
-                name: getattr(comparison.recipe, name)
-                for name in ("core", "settings", "simulator", "library", "cflags")
-            },
-            "seed": comparison.recipe.seed,
-            "outcome": change.outcome,
-            "baseline_cycles": change.before.cycles if change.before else None,
-            "cycles": change.now.cycles if change.now else None,
-            "reasons": comparison.obstacles,
-            "functions": [
-                {"function": name, "baseline_cycles": before, "cycles": now} for name, before, now in change.functions()
-            ],
-        }
-        for comparison in comparisons
-        for change in comparison.changes
-    ]
 
 
 def _rendered(comparisons: Sequence[Comparison], notes: Sequence[str], render: Callable[[Table], str]) -> str:

@@ -1,25 +1,17 @@
-"""A ranking of schemes, as text and as JSON."""
+"""A ranking of schemes as text."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from armcycles.analysis.context import ENERGY_NOTE, Context, listing
 from armcycles.base.tables.render import one_line, paragraph, to_text
 from armcycles.base.tables.table import Cell, Column, Table, show_quoted
-from armcycles.running.options import RunOptions
 from armcycles.tools.compare.contest import Answer, Question
-from armcycles.tools.compare.ranking import COST_NAMES, COSTS, Candidate, job_of
+from armcycles.tools.compare.ranking import COST_NAMES, COSTS, Candidate
 
 _LIMITS = (
     "The ranking is of cost alone: it does not judge padding, side channels or quantum attacks.",
     "It ranks these implementations. Assembly tuned for one curve can be several times faster, and change the order.",
 )
-
-
-def as_rows(answer: Answer, options: RunOptions) -> list[dict[str, Any]]:
-    core = answer.core
-    where = {"core": core.name, "settings": core.settings, "simulator": options.simulator, "library": options.library}
-    return [_record(each) | where for ranked in answer.jobs.values() for each in ranked]
 
 
 def as_text(question: Question, answer: Answer) -> str:
@@ -58,23 +50,6 @@ def ranking_table(job: str, ranked: Sequence[Candidate], by: str, operation: str
     table = Table(job.lower().replace(" ", "-").replace(",", ""), title, columns, rows, notes=[_winners(ranked)])
     table.drop_empty({"energy_mj", "objection"})
     return table
-
-
-def _record(candidate: Candidate) -> dict[str, Any]:
-    kernel = candidate.kernel
-    costs = {column.key: candidate.costs.get(cost) for cost, column in COSTS.items()}
-    return {
-        "job": job_of(kernel),
-        "rank": candidate.place,
-        "objection": candidate.objection or None,
-        **{key: getattr(kernel, key) for key in ("scheme", "parameter", "purpose", "security_bits")},
-        "kernel": kernel.name,
-        "cycles": None if candidate.cycles is None else round(candidate.cycles),
-        **{key: round(value) if value and key.endswith("_bytes") else value for key, value in costs.items()},
-        "operation_ms": dict(candidate.operation_ms),
-        "seeds": candidate.seeds,
-        "spread": candidate.spread,
-    }
 
 
 def _method_notes(context: Context, candidates: Sequence[Candidate], operation: str | None) -> list[str]:

@@ -1,13 +1,11 @@
-"""Findings as text and as JSON."""
+"""Findings as text."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
 
 from armcycles.base.printable import printable
 from armcycles.base.tables.columns import aligned
 from armcycles.tools.leak.inquiry import Leaks
-from armcycles.tools.leak.search import KINDS, Difference, Finding
+from armcycles.tools.leak.search import Difference, Finding
 
 _ANSWERS = {True: "differ", False: "same", None: "unknown"}
 _LONGEST_SOURCE = 120
@@ -17,25 +15,6 @@ class Report:
     def __init__(self, leaks: Leaks) -> None:
         self._findings = leaks.findings
         self._places = leaks.places
-
-    def rows(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "operation": finding.operation,
-                "leaks": finding.leaks,
-                "cycles_differ": finding.cycles_differ,
-                "branches_differ": "branch" in finding.first,
-                "addresses_differ": finding.addresses_differ,
-                "secrets": list(finding.cycles),
-                "cycles": list(finding.cycles.values()),
-                "instructions": list(finding.instructions.values()),
-                **{
-                    f"first_{kind}": self._facts(kind, finding.first[kind]) if kind in finding.first else None
-                    for kind in KINDS
-                },
-            }
-            for finding in self._findings
-        ]
 
     def text(self) -> str:
         lines = [["operation", "cycles", "branches", "addresses", "fewest cycles", "most cycles"]]
@@ -81,13 +60,6 @@ class Report:
         if place.file and place.line is not None:
             source = " ".join(self._places.source_line(place.file, place.line).split())[:_LONGEST_SOURCE]
             yield f"    {place.file}:{place.line}  {source}".rstrip()
-
-    def _facts(self, kind: str, difference: Difference) -> dict[str, Any]:
-        facts = asdict(self._places.at(difference.index, difference.address))
-        facts |= {"secrets": list(difference.secrets), "values": list(difference.values)}
-        if kind == "timing":
-            facts["cause"] = difference.cause and asdict(self._places.at(*difference.cause))
-        return facts
 
 
 def _outcome(kind: str, value: int | None) -> str:

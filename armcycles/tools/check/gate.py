@@ -36,6 +36,11 @@ class Checked:
     unchecked: list[Recipe]
     """The baseline's other runs."""
 
+    @property
+    def notes(self) -> list[str]:
+        names = ", ".join(f"{recipe.target} on {recipe.label}" for recipe in self.unchecked)
+        return [f"In the baseline, but not checked: {names}."] if names else []
+
 
 @dataclass(frozen=True)
 class Updated:

@@ -1,6 +1,7 @@
 """From options to recipes, and from a recipe to a record."""
 
 import functools
+import json
 import os
 import re
 import shlex
@@ -78,7 +79,9 @@ class Folder:
         has_paths = any(flag.startswith(_FLAGS_WITH_PATHS) for flag in flags)
         return {
             "core": core.stem if core.resolve().parent == CORES else self.stored(core),
-            "settings": {path: str(value) for path, value in options.settings.items()},
+            "settings": {
+                path: value if isinstance(value, str) else json.dumps(value) for path, value in options.settings.items()
+            },
             "op": options.op or "",
             "simulator": options.simulator,
             "library": options.library,

@@ -22,6 +22,8 @@ from armcycles.tools.compare.ranking import PURPOSES, Candidate
 
 DEFAULT_SECURITY = 128
 DEFAULT_SEEDS = 3
+MAX_SECURITY = 4096
+MAX_SEEDS = 1000
 _ONE_SEED_ABOVE_INSTRUCTIONS = 1e9
 
 

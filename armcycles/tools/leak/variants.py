@@ -12,6 +12,7 @@ from armcycles.running.options import RunOptions
 from armcycles.running.prepare import Prepared
 
 DEFAULT_COUNT = 4
+MAX_SECRETS = 256
 _SECRET_INDEX = "armcycles_secret"
 _IN_EVERY_KERNEL = "armcycles_show_outputs"
 

@@ -1,0 +1,1 @@
+"""The commands as Python functions that return data frames. Users import them from `armcycles`."""

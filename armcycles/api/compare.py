@@ -1,0 +1,100 @@
+"""`armcycles.compare`: which scheme to use, at a security level and on a core."""
+
+from collections.abc import Iterable, Mapping
+
+import pandas
+
+from armcycles.api.calling import like_a_command
+from armcycles.api.frames import COUNT, NUMBER, TEXT, typed_frame
+from armcycles.api.keywords import (
+    Name,
+    Names,
+    Number,
+    amount,
+    job_count,
+    one_of,
+    run_options,
+    text,
+    texts,
+    whole_number,
+)
+from armcycles.base.units import parse_millijoules, parse_milliseconds, parse_size
+from armcycles.model.core import DEFAULT_CORE
+from armcycles.tools.compare.contest import MAX_SECURITY, MAX_SEEDS, Question, compare_schemes
+from armcycles.tools.compare.ranking import COSTS, PURPOSES
+from armcycles.tools.compare.rows import as_rows
+
+_TYPES = {
+    "job": TEXT,
+    "rank": COUNT,
+    **dict.fromkeys(("kernel", "objection", "scheme", "parameter", "purpose"), TEXT),
+    **dict.fromkeys(("security_bits", "cycles"), COUNT),
+    **{column.key: COUNT if column.key.endswith("_bytes") else NUMBER for column in COSTS.values()},
+    "seeds": COUNT,
+    "spread": NUMBER,
+    **dict.fromkeys(("core", "settings", "simulator", "library"), TEXT),
+}
+
+
+@like_a_command()
+def compare(
+    kernels: str | Iterable[str] | None = None,
+    core: Name = DEFAULT_CORE,
+    *,
+    security: Number | None = None,
+    purpose: str | None = None,
+    by: str = "time",
+    seeds: Number | None = None,
+    max_time: Number | str | None = None,
+    max_energy: Number | str | None = None,
+    max_ram: Number | str | None = None,
+    max_code: Number | str | None = None,
+    max_message: Number | str | None = None,
+    settings: Mapping[str, object] | None = None,
+    op: str | None = None,
+    simulator: str = "builtin",
+    library: str = "builtin",
+    engine: str = "jit",
+    cflags: str = "",
+    max_instructions: Number | None = None,
+    kernel_folders: Names = (),
+    jobs: Number | None = None,
+) -> pandas.DataFrame:
+    """Rank these kernels, or else every scheme of a security level, and return a row for each.
+
+    The arguments are the options of `armcycles compare`. A limit is text with a unit, or a number of ms, mJ or bytes.
+    Ranks hold within a `job`. A kernel that is no choice has an `objection` and no rank.
+    Raises UsageError for a bad argument or file, and RunError when a program or a tool fails.
+    """
+    limits = {
+        "time": (max_time, parse_milliseconds),
+        "energy": (max_energy, parse_millijoules),
+        "ram": (max_ram, parse_size),
+        "code": (max_code, parse_size),
+        "message": (max_message, parse_size),
+    }
+    question = Question(
+        kernels=[] if kernels is None else texts("kernels", kernels),
+        security=None if security is None else whole_number("security", security, 1, MAX_SECURITY),
+        purpose=None if purpose is None else one_of("purpose", purpose, PURPOSES),
+        by=one_of("by", by, COSTS),
+        op=None if op is None else text("op", op),
+        seeds=None if seeds is None else whole_number("seeds", seeds, 1, MAX_SEEDS),
+        limits={
+            cost: amount(f"max_{cost}", limit, parse) for cost, (limit, parse) in limits.items() if limit is not None
+        },
+    )
+    options = run_options(
+        core=core,
+        settings=settings,
+        cflags=cflags,
+        simulator=simulator,
+        library=library,
+        engine=engine,
+        max_instructions=max_instructions,
+        kernel_folders=kernel_folders,
+    )
+    rows = as_rows(compare_schemes(question, options, job_count(jobs)), options)
+    times = [{f"time_ms_{name}": time for name, time in row["operation_ms"].items()} for row in rows]
+    flat = [row | own | {"seeds": row["seeds"] or None} for row, own in zip(rows, times, strict=True)]
+    return typed_frame(flat, _TYPES | {name: NUMBER for own in times for name in own})

@@ -1,0 +1,112 @@
+"""Checks what Python callers pass, and makes it the plain values that the command line would have parsed."""
+
+import numbers
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, SupportsFloat, TypeVar
+
+from armcycles.base.errors import UsageError, suggestion
+from armcycles.base.files import user_path
+from armcycles.base.processes import processors
+from armcycles.running.options import MAX_INSTRUCTIONS, MAX_JOBS, MAX_SEED, RunOptions
+
+Number = SupportsFloat
+"""Python's or NumPy's."""
+Name = str | os.PathLike[str]
+Names = Name | Iterable[Name]
+Parsed = TypeVar("Parsed")
+
+
+def plain(keyword: str, value: object) -> Any:
+    """As a YAML file would give it."""
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays, and pandas' columns
+        # By way of text, or a float32 of 3.3 would become 3.299999952316284.
+        is_float = isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral)
+        value = float(str(value)) if is_float else value.tolist()
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Mapping):
+        return {text(keyword, key): plain(f"{keyword}: {key}", each) for key, each in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, bytes) and not hasattr(value, "columns"):
+        return [plain(keyword, each) for each in value]
+    raise UsageError(f"{keyword}: expected a number, text or a list, found a value of type {type(value).__name__}")
+
+
+def listed(keyword: str, value: object) -> list[Any]:
+    """One value is a list of one."""
+    values = plain(keyword, value)
+    return values if isinstance(values, list) else [values]
+
+
+def at_least_one(keyword: str, value: object) -> list[Any]:
+    if not (values := listed(keyword, value)):
+        raise UsageError(f"{keyword}: the list is empty")
+    return values
+
+
+def text(keyword: str, value: object) -> str:
+    if not isinstance(word := plain(keyword, value), str):
+        raise UsageError(f"{keyword}: expected one string, found {word!r}")
+    return word
+
+
+def texts(keyword: str, value: object) -> list[str]:
+    return [text(keyword, each) for each in at_least_one(keyword, value)]
+
+
+def optional_path(keyword: str, value: object) -> Path | None:
+    return None if value is None else user_path(text(keyword, value))
+
+
+def one_of(keyword: str, value: object, choices: Collection[str]) -> str:
+    if (word := text(keyword, value)) not in choices:
+        raise UsageError(f"{keyword}: unknown value '{word}'; {suggestion(word, choices)}")
+    return word
+
+
+def whole_number(keyword: str, value: object, lowest: int, highest: int) -> int:
+    number = plain(keyword, value)
+    if type(number) is not int or not lowest <= number <= highest:
+        raise UsageError(f"{keyword}: expected a whole number from {lowest} to {highest}, found {number!r}")
+    return number
+
+
+def amount(keyword: str, value: object, parse: Callable[[str], Parsed]) -> Parsed:
+    """A number, or text with a unit."""
+    given = plain(keyword, value)
+    try:
+        return parse(f"{Decimal(str(given)):f}" if isinstance(given, float) else str(given))
+    except ValueError as error:
+        raise UsageError(f"{keyword}: {error}") from None
+
+
+def job_count(jobs: object) -> int:
+    return processors() if jobs is None else whole_number("jobs", jobs, 1, MAX_JOBS)
+
+
+def settings_of(settings: object) -> dict[str, Any]:
+    values = {} if settings is None else plain("settings", settings)
+    if not isinstance(values, dict):
+        raise UsageError(f"settings: expected a dict, as in {{'dl1.size': '8KiB'}}; found {values!r}")
+    return values
+
+
+def run_options(**keywords: object) -> RunOptions:
+    """None leaves an option at its default."""
+    readers: dict[str, Callable[[str, object], Any]] = {
+        "settings": lambda _, value: settings_of(value),
+        "seed": lambda keyword, value: whole_number(keyword, value, 0, MAX_SEED),
+        "max_instructions": lambda keyword, value: whole_number(keyword, value, 1, MAX_INSTRUCTIONS),
+        "kernel_folders": lambda keyword, value: tuple(Path(text(keyword, each)) for each in listed(keyword, value)),
+        "classify_misses": lambda _, value: bool(value),
+    }
+    fields: dict[str, Any] = {
+        keyword: readers.get(keyword, text)(keyword, value) for keyword, value in keywords.items() if value is not None
+    }
+    return RunOptions(**fields)

@@ -1,0 +1,80 @@
+"""`armcycles.leak`: whether timing depends on a secret."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas
+
+from armcycles.api.calling import like_a_command
+from armcycles.api.frames import COUNT, LIST, TEXT, YES_OR_NO, typed_frame
+from armcycles.api.keywords import Name, Names, Number, job_count, run_options, text, texts, whole_number
+from armcycles.model.core import DEFAULT_CORE
+from armcycles.tools.leak.inquiry import find_leaks
+from armcycles.tools.leak.rows import as_rows
+from armcycles.tools.leak.search import KINDS
+from armcycles.tools.leak.variants import MAX_SECRETS
+
+_PLACE = {"index": COUNT, "address": COUNT, "instruction": TEXT, "function": TEXT, "file": TEXT, "line": COUNT}
+_DIFFERENCE = _PLACE | {"secrets": LIST, "values": LIST}
+_TYPES = {
+    **dict.fromkeys(("kernel", "core", "operation", "secret"), TEXT),
+    **dict.fromkeys(("cycles", "instructions"), COUNT),
+    **dict.fromkeys(("leaks", "cycles_differ", "branches_differ", "addresses_differ"), YES_OR_NO),
+    **{f"first_{kind}_{fact}": dtype for kind in KINDS for fact, dtype in _DIFFERENCE.items()},
+    **{f"first_timing_cause_{fact}": dtype for fact, dtype in _PLACE.items()},
+}
+
+
+@like_a_command()
+def leak(
+    target: Names,
+    core: Name = DEFAULT_CORE,
+    *,
+    secret: str | None = None,
+    secrets: Number | None = None,
+    settings: Mapping[str, object] | None = None,
+    op: str | None = None,
+    simulator: str = "builtin",
+    library: str = "builtin",
+    engine: str = "jit",
+    cflags: str = "",
+    seed: Number = 0,
+    max_instructions: Number | None = None,
+    kernel_folders: Names = (),
+    jobs: Number | None = None,
+) -> pandas.DataFrame:
+    """Run one target or several on different secrets, and return a row for each operation and secret.
+
+    The arguments are the options of `armcycles leak`. `cycles` and `instructions` are the secret's own, and NA if it
+    never reaches the operation. `leaks` and the columns after it are the operation's, and repeat on each of its rows.
+    Raises UsageError for a bad argument or file, and RunError when the program or a tool fails.
+    """
+    options = run_options(
+        core=core,
+        settings=settings,
+        cflags=cflags,
+        seed=seed,
+        op=op,
+        simulator=simulator,
+        library=library,
+        engine=engine,
+        max_instructions=max_instructions,
+        kernel_folders=kernel_folders,
+    )
+    count = None if secrets is None else whole_number("secrets", secrets, 2, MAX_SECRETS)
+    variable = None if secret is None else text("secret", secret)
+    found = [find_leaks(name, options, count, variable, job_count(jobs)) for name in texts("target", target)]
+    return typed_frame([each for leaks in found for row in as_rows(leaks) for each in _by_secret(row)], _TYPES)
+
+
+def _by_secret(row: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    shared = _flattened(row)
+    for secret, cycles, instructions in zip(row["secrets"], row["cycles"], row["instructions"], strict=True):
+        yield shared | {"secret": secret, "cycles": cycles or None, "instructions": instructions or None}
+
+
+def _flattened(facts: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, fact in facts.items():
+        flat |= _flattened(fact, f"{prefix}{name}_") if isinstance(fact, dict) else {prefix + name: fact}
+    return flat

@@ -1,0 +1,60 @@
+"""`armcycles.profile`: where the cycles go."""
+
+from collections.abc import Mapping
+
+import pandas
+
+from armcycles.api.calling import like_a_command
+from armcycles.api.frames import COUNT, TEXT, typed_frame
+from armcycles.api.keywords import Name, Names, Number, one_of, optional_path, run_options, texts
+from armcycles.base.errors import UsageError
+from armcycles.model.core import DEFAULT_CORE
+from armcycles.tools.profile.inquiry import Request, break_down
+from armcycles.tools.profile.rows import GROUPINGS
+
+_NAMES = ("kernel", "operation", "function", "file")
+
+
+@like_a_command()
+def profile(
+    target: Names,
+    core: Name = DEFAULT_CORE,
+    *,
+    by: str = "function",
+    inclusive: bool = False,
+    callgrind: Name | None = None,
+    flame_graph: Name | None = None,
+    settings: Mapping[str, object] | None = None,
+    op: str | None = None,
+    simulator: str = "builtin",
+    library: str = "builtin",
+    engine: str = "jit",
+    cflags: str = "",
+    seed: Number = 0,
+    max_instructions: Number | None = None,
+    kernel_folders: Names = (),
+) -> pandas.DataFrame:
+    """Return the cycles of one target or several, with a row for each function or line and a column for each cause.
+
+    The arguments are the options of `armcycles profile`. `callgrind` and `flame_graph` name files to write.
+    Raises UsageError for a bad argument or file, and RunError when the program or a tool fails.
+    """
+    targets = texts("target", target)
+    options = run_options(
+        core=core,
+        settings=settings,
+        cflags=cflags,
+        seed=seed,
+        op=op,
+        simulator=simulator,
+        library=library,
+        engine=engine,
+        max_instructions=max_instructions,
+        kernel_folders=kernel_folders,
+    )
+    files = optional_path("callgrind", callgrind), optional_path("flame_graph", flame_graph)
+    if any(files) and len(targets) > 1:
+        raise UsageError("a callgrind file or a flame graph holds one profile: give one target")
+    request = Request(one_of("by", by, GROUPINGS), inclusive, *files)
+    rows = [row for name in targets for row in break_down(name, options, request).rows]
+    return typed_frame(rows, {name: TEXT if name in _NAMES else COUNT for row in rows for name in row})

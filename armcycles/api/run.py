@@ -1,0 +1,69 @@
+"""`armcycles.run`: one simulation, or a few."""
+
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import pandas
+
+from armcycles.api.calling import like_a_command
+from armcycles.api.keywords import (
+    Names,
+    Number,
+    at_least_one,
+    listed,
+    run_options,
+    text,
+    texts,
+    whole_number,
+)
+from armcycles.model.core import DEFAULT_CORE
+from armcycles.rows import to_frame
+from armcycles.running.options import MAX_SEED
+from armcycles.running.simulate import run_target
+
+
+@like_a_command()
+def run(
+    target: Names,
+    core: Names = DEFAULT_CORE,
+    *,
+    settings: Mapping[str, object] | None = None,
+    op: str | None = None,
+    simulator: str = "builtin",
+    library: str = "builtin",
+    engine: str = "jit",
+    cflags: str = "",
+    seed: Number | Iterable[Number] = 0,
+    max_instructions: Number | None = None,
+    kernel_folders: Names = (),
+    classify_misses: bool = False,
+) -> pandas.DataFrame:
+    """Simulate a kernel, an ELF file or a C file, and return one row for each operation.
+
+    The arguments are the options of `armcycles run`; `settings` is `--set`, as in `{"dl1.size": "8KiB"}`.
+    `target`, `core` and `seed` may be lists, and then every combination runs.
+    A counter that the core or simulator lacks is missing (NA), never 0.
+    Raises UsageError for a bad argument or file, and RunError when the program or a tool fails.
+    """
+    shared = run_options(
+        settings=settings,
+        cflags=cflags,
+        classify_misses=classify_misses,
+        op=op,
+        simulator=simulator,
+        library=library,
+        engine=engine,
+        max_instructions=max_instructions,
+        kernel_folders=kernel_folders,
+    )
+    targets = [text("target", each) for each in listed("target", target)]
+    seeds = [whole_number("seed", each, 0, MAX_SEED) for each in at_least_one("seed", seed)]
+    runs = itertools.product(texts("core", core), targets, seeds)
+    return to_frame(
+        [
+            row
+            for hardware, name, number in runs
+            for row in run_target(name, replace(shared, core=hardware, seed=number))
+        ]
+    )
