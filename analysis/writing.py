@@ -1,6 +1,7 @@
 """Decides which tables and figures a study has, and writes them."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,8 @@ from armcycles.analysis.tables.changes import changes_table, miss_class_table
 from armcycles.analysis.tables.counters import counter_tables, energy_table, left_out_table, seeds_table
 from armcycles.analysis.tables.latex import to_latex
 from armcycles.analysis.tables.side_by_side import core_tables, library_table, simulator_tables
-from armcycles.base.results_folder import REPORT, ResultsFolder
+from armcycles.analysis.versions import versions_of
+from armcycles.base.results_folder import REPORT, VERSIONS, ResultsFolder
 from armcycles.base.tables.render import to_csv, to_markdown
 from armcycles.base.tables.table import Table
 
@@ -25,8 +27,8 @@ MAX_PANELS = 12
 _TABLE_FORMATS = {"md": to_markdown, "csv": to_csv, "tex": to_latex}
 
 
-def write_all(results: Results, out_dir: Path) -> list[Path]:
-    """Write tables/, figures/ and report.html, and return the files."""
+def write_all(results: Results, out_dir: Path, recipe: Mapping[str, str] | None = None) -> list[Path]:
+    """Write tables/, figures/, provenance/ and report.html, and return the files. `recipe` has those that repeat it."""
     context = Context(results)
     paper = load_paper(results.study["paper"]) if results.study["paper"] else None
     tables = all_tables(context, paper)
@@ -38,7 +40,8 @@ def write_all(results: Results, out_dir: Path) -> list[Path]:
         drawn = draw(chart)
         files |= {f"figures/{chart.name}.{suffix}": content for suffix, content in drawn.items()}
         pictures.append((chart, drawn["png"]))
-    files[REPORT] = to_html(context, tables, pictures)
+    provenance = {VERSIONS: json.dumps(versions_of(results), indent=2) + "\n", **(recipe or {})}
+    files |= {**provenance, REPORT: to_html(context, tables, pictures, provenance)}
     folder = ResultsFolder(out_dir)
     folder.write(files)
     folder.finish(files)

@@ -1,7 +1,7 @@
 """One HTML file that holds a study's tables, figures and provenance, and loads nothing else."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -28,7 +28,9 @@ _PROVENANCE = {
 }
 
 
-def to_html(context: Context, tables: Sequence[Table], pictures: Sequence[tuple[Chart, bytes]]) -> str:
+def to_html(
+    context: Context, tables: Sequence[Table], pictures: Sequence[tuple[Chart, bytes]], files: Mapping[str, str]
+) -> str:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -44,6 +46,7 @@ def to_html(context: Context, tables: Sequence[Table], pictures: Sequence[tuple[
         tables=tables,
         figures=[(chart, base64.b64encode(png).decode()) for chart, png in pictures],
         provenance=[_provenance(context, title, columns) for title, columns in _PROVENANCE.items()],
+        files=files,
         verdict_classes={HOLDS: "holds", FAILS: "fails"},
     )
 

@@ -19,6 +19,10 @@ class UsageError(ArmcyclesError):
     exit_code = 2
 
 
+class ImpossibleHardwareError(UsageError):
+    """Settings that are each valid cannot go together. A grid leaves such a corner out, with this reason."""
+
+
 class DoesNotFitError(RunError):
     """The program needs more RAM or flash than the board has. A study leaves such a run out, with this reason."""
 

@@ -13,6 +13,8 @@ from armcycles.base.errors import RunError
 from armcycles.base.files import foreign_file, sha256_of, write_atomically
 
 ROWS, LEFT_OUT, REPORT = "rows.csv", "left-out.csv", "report.html"
+PROVENANCE = "provenance"
+REPEAT_SCRIPT, VERSIONS = f"{PROVENANCE}/repeat.sh", f"{PROVENANCE}/versions.json"
 _INDEX = ".analysis-files"
 _OUTDATED = ".outdated"
 
@@ -26,7 +28,7 @@ class ResultsFolder:
         """Has the earlier results, from when a run starts until it has written its own."""
         return self.path / _OUTDATED
 
-    def require_free(self, names: Iterable[str] = (ROWS, LEFT_OUT, REPORT)) -> None:
+    def require_free(self, names: Iterable[str] = (ROWS, LEFT_OUT, REPORT, VERSIONS)) -> None:
         index = self._read_index()
         for name in names:
             if (self.path / name).exists() and not self._is_ours(name, index):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
-from armcycles.base.errors import UsageError, suggestion
+from armcycles.base.errors import ImpossibleHardwareError, UsageError, suggestion
 from armcycles.base.files import user_path
 from armcycles.base.names import as_known
 from armcycles.base.paths import CORES
@@ -16,7 +16,7 @@ from armcycles.base.plain_yaml import parse_scalar, read_yaml
 from armcycles.base.schemas import check_format, conform, load_schema, properties_of
 from armcycles.base.units import format_size
 from armcycles.model.hardware import CACHES, Architecture, Board, CoreSettings, Pipeline
-from armcycles.model.hardware_rules import check_hardware
+from armcycles.model.hardware_rules import CombinationError, check_hardware
 
 DEFAULT_CORE = "sa1core"
 FORMAT = 1
@@ -100,6 +100,8 @@ def core_from_document(name: str, document: dict[str, Any], source: str) -> Core
     values = cast(CoreSettings, checked)
     try:
         check_hardware(values)
+    except CombinationError as error:
+        raise ImpossibleHardwareError(f"{source}: {error}") from None
     except ValueError as error:
         raise UsageError(f"{source}: {error}") from None
     return Core(name, values, fully_associative=full)

@@ -4,9 +4,10 @@ from typing import Literal, TypedDict
 
 from armcycles.model.core import Core
 
-Kind = Literal["does not fit", "over the budget", "opt-in", "other"]
+Kind = Literal["does not fit", "over the budget", "opt-in", "impossible corners of the grid", "other"]
 
 DOES_NOT_FIT: Kind = "does not fit"
+IMPOSSIBLE: Kind = "impossible corners of the grid"
 LEFT_OUT_COLUMNS = ("kernel", "core", "simulator", "reason")
 
 

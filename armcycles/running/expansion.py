@@ -5,16 +5,17 @@ import glob
 import itertools
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from armcycles import sim
-from armcycles.base.errors import UsageError, suggestion
+from armcycles.base.errors import ImpossibleHardwareError, UsageError, suggestion
 from armcycles.base.names import as_known
 from armcycles.model.core import Core, load_core, require_effect, with_settings
 from armcycles.model.hardware import CACHES
 from armcycles.model.kernel import kernel_names
+from armcycles.model.left_out import IMPOSSIBLE, LeftOut, left_out_entry
 from armcycles.model.study import Study
 from armcycles.model.target import Target, find_target
 from armcycles.running.grid import CFLAGS, Point, check_run_count, expand_grid
@@ -33,19 +34,33 @@ class Run:
     options: sim.Options
 
 
-def expand(study: Study) -> list[Run]:
-    """In the order of the result rows: by core, grid point, simulator, library, kernel and seed."""
+Planned = Run | LeftOut
+_Variant = Core | ImpossibleHardwareError
+
+
+def expand(study: Study) -> list[Planned]:
+    """In the order of the result rows: by core, grid point, simulator, library, kernel and seed.
+
+    An impossible corner of the grid gives entries that say so in place of its runs.
+    """
     targets = _targets(study)
     _check_seed_patterns(study, targets)
     seeds = [_seeds(study, target) for target in targets]
-    cores = _cores(study)
+    cores = base_cores(study)
     libraries = list(dict.fromkeys(study["library"]))
     runs_per_point = sum(map(len, seeds)) * len(cores) * len(study["simulators"]) * len(libraries)
     points = _points(study, targets, runs_per_point)
     classify = _classifies_misses(study)
-    runs = []
-    grid = [[with_settings(base, point.settings) for point in points] for base in cores]
-    for point, core in (pair for variants in grid for pair in zip(points, variants, strict=True)):
+    runs: list[Planned] = []
+    grid = [[_variant(base, point) for point in points] for base in cores]
+    corners = list(itertools.chain.from_iterable(grid))
+    if not any(isinstance(corner, Core) for corner in corners):
+        raise UsageError(("no corner of the grid is possible; the first is " if corners[1:] else "") + str(corners[0]))
+    for (base, point), core in zip(itertools.product(cores, points), corners, strict=True):
+        if not isinstance(core, Core):
+            pairs = itertools.product(_simulators(study, base), targets)
+            runs += [left_out_entry(target.name, base, simulator, IMPOSSIBLE, str(core)) for simulator, target in pairs]
+            continue
         simulators = list(_simulators(study, core))
         require_effect(core, simulators)
         for simulator, library in itertools.product(simulators, libraries):
@@ -62,14 +77,30 @@ def expand(study: Study) -> list[Run]:
     return runs
 
 
-def _require_read(study: Study, points: list[Point], grid: list[list[Core]]) -> None:
+def runs_and_left_out(planned: Sequence[Planned]) -> tuple[list[Run], list[LeftOut]]:
+    """A corner is named once, however many sets of flags it has."""
+    left_out = {tuple(each.values()): each for each in planned if not isinstance(each, Run)}
+    return [each for each in planned if isinstance(each, Run)], list(left_out.values())
+
+
+def _variant(base: Core, point: Point) -> _Variant:
+    try:
+        return with_settings(base, point.settings)
+    except ImpossibleHardwareError as error:
+        return error
+
+
+def _require_read(study: Study, points: list[Point], grid: list[list[_Variant]]) -> None:
     """`grid` has each core at each point."""
-    for simulator in dict.fromkeys(name for variants in grid for name in _simulators(study, variants[0])):
-        require_read_differences([variants[0] for variants in grid], simulator)
+    by_point = ([core for core in cores if isinstance(core, Core)] for cores in zip(*grid, strict=True))
+    side_by_side = max(by_point, key=len)
+    for simulator in dict.fromkeys(name for core in side_by_side for name in _simulators(study, core)):
+        require_read_differences(side_by_side, simulator)
         for variants, path in itertools.product(grid, points[0].settings):
             lines = defaultdict(list)
             for point, core in zip(points, variants, strict=True):
-                lines[repr([point.cflags, point.settings | {path: None}])].append(core)
+                if isinstance(core, Core):
+                    lines[repr([point.cflags, point.settings | {path: None}])].append(core)
             require_read_axis(path, lines.values(), simulator)
 
 
@@ -132,7 +163,7 @@ def _check_seed_patterns(study: Study, targets: list[Target]) -> None:
             raise UsageError(f"seeds: no kernel matches '{pattern}'; {suggestion(pattern, known)}")
 
 
-def _cores(study: Study) -> list[Core]:
+def base_cores(study: Study) -> list[Core]:
     by_name: dict[str, Core] = {}
     for file in study["cores"]:
         core = load_core(file)

@@ -11,7 +11,7 @@ from armcycles.model.hardware import CACHES
 from armcycles.model.left_out import DOES_NOT_FIT, Kind, LeftOut, left_out_entry
 from armcycles.model.row import Row
 from armcycles.model.study import Study
-from armcycles.running.expansion import Run, expand
+from armcycles.running.expansion import Planned, Run, expand, runs_and_left_out
 from armcycles.running.options import RunOptions
 from armcycles.running.parallel import in_parallel
 from armcycles.running.prepare import Prepared, no_pipeline, prepare, run_identity
@@ -27,15 +27,16 @@ class Sweep:
     failures: list[str] = field(default_factory=list)
 
 
-def plan_sweep(study: Study, classify_misses: bool | None) -> tuple[list[Run], bool]:
-    """Its runs, and whether they classify misses. Unless told, they do when a cache varies."""
+def plan_sweep(study: Study, classify_misses: bool | None) -> tuple[list[Planned], bool]:
+    """Its runs and impossible corners, and whether to classify misses. Unless told, it does when a cache varies."""
     (simulator,) = study["simulators"]
-    runs = _distinct_runs(expand(study))
+    possible, impossible = runs_and_left_out(expand(study))
+    runs = _distinct_runs(possible)
     if all(run.target.is_elf for run in runs) and (study["seeds"] != [0] or study["library"] != ["builtin"]):
         raise UsageError("ELF files are already built, so --library and --seed cannot change them")
     if classify_misses and simulator != "builtin":
         raise UsageError(f"only the built-in simulator classifies misses, and {simulator} does not")
-    return runs, _caches_vary(runs) if classify_misses is None else classify_misses
+    return [*runs, *impossible], _caches_vary(runs) if classify_misses is None else classify_misses
 
 
 def _distinct_runs(runs: Sequence[Run]) -> list[Run]:
@@ -51,8 +52,9 @@ def _caches_vary(runs: Sequence[Run]) -> bool:
     return any(len({_GEOMETRY(cache) for run in runs if (cache := run.core.values[name])}) > 1 for name in CACHES)
 
 
-def run_sweep(runs: Sequence[Run], options: RunOptions, jobs: int) -> Sweep:
+def run_sweep(planned: Sequence[Planned], options: RunOptions, jobs: int) -> Sweep:
     """All is checked and built first, so that a bad setting or a compile error costs no simulation."""
+    runs, impossible = runs_and_left_out(planned)
     _check_simulators(runs)
     builds = {_build_of(run): run for run in runs}
 
@@ -76,7 +78,7 @@ def run_sweep(runs: Sequence[Run], options: RunOptions, jobs: int) -> Sweep:
         except RunError as error:
             return error
 
-    sweep = Sweep()
+    sweep = Sweep(left_out=impossible)
     for run, result in zip(runs, in_parallel(simulate, runs, jobs, "runs"), strict=True):
         if isinstance(result, list):
             sweep.rows += result

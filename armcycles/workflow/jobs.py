@@ -80,7 +80,7 @@ def analyse(layout: Layout, plan: str, spec: Spec) -> None:
 
     _remove_stamps(layout, "analyse")
     results = Results.from_rows(read_rows(layout.rows), spec["study"], _read(layout.stamp("collect", plan)))
-    written = write_all(results, layout.folder)
+    written = write_all(results, layout.folder, spec["recipe"])
     write_atomically(layout.stamp("analyse", plan), "".join(f"{path.relative_to(layout.folder)}\n" for path in written))
 
 

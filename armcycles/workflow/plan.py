@@ -27,8 +27,9 @@ from armcycles.base.version import __version__
 from armcycles.model.hardware import CACHES, TLBS
 from armcycles.model.left_out import Kind, LeftOut, left_out_entry
 from armcycles.model.study import PROGRAM_KEYS, NamedStudy, Study
-from armcycles.running.expansion import Run, expand
+from armcycles.running.expansion import Run, expand, runs_and_left_out
 from armcycles.running.prepare import content_key, no_pipeline
+from armcycles.running.recipe import Recipe, study_recipe
 from armcycles.sim.builtin import adapter as builtin
 from armcycles.workflow.estimates import Estimate, estimate
 from armcycles.workflow.own_files import MAKES_ROWS, MAKES_TABLES, own_files
@@ -66,13 +67,19 @@ class Plan:
     builds: dict[str, Spec] = field(default_factory=dict)
     simulations: dict[str, SimulationJob] = field(default_factory=dict)
     left_out: list[LeftOut] = field(default_factory=list)
+    recipe: Recipe = field(default_factory=dict)
     name: str = ""
     """Changes whenever the tables may."""
 
     @property
     def spec(self) -> Spec:
         """For the jobs that collect the rows and analyse them."""
-        return {"study": self.study, "simulations": list(self.simulations), "left_out": self.left_out}
+        return {
+            "study": self.study,
+            "simulations": list(self.simulations),
+            "left_out": self.left_out,
+            "recipe": self.recipe,
+        }
 
     @functools.cached_property
     def longest_by_build(self) -> dict[str, float]:
@@ -94,10 +101,10 @@ def make_plan(study: NamedStudy) -> Plan:
     os.environ.update({key: str(value) for key, value in study.items() if key in PROGRAM_KEYS})
     if study["paper"]:
         load_paper(study["paper"])
-    runs = expand(study)
+    runs, impossible = runs_and_left_out(expand(study))
     named = [*study["simulators"], *(run.simulator for run in runs)]
     versions = {simulator: _simulator_digest(simulator) for simulator in dict.fromkeys(named)}
-    plan = Plan(study)
+    plan = Plan(study, left_out=impossible, recipe=study_recipe(study))
     possible = [run for run in runs if _can_run(plan, run)]
     builds = _build_specs(possible, study)
     budget = study["budget_minutes"] * 60

@@ -37,6 +37,7 @@ class Rules:
         self.layout.results.require_free()  # Snakemake would delete them
         with outdating_on_failure(None if is_dry_run else self.layout.folder), contextlib.chdir(self._origin):
             self.plan = make_plan(load_study(str(config.get("study", DEFAULT_STUDY)), overrides))
+        self.layout.results.require_free(self.plan.recipe)
         self._forget_analysis_with_missing_files()
 
     def simulation(self, wildcards: Any) -> SimulationJob:

@@ -80,7 +80,7 @@ def test_the_table_says_that_mqq_is_broken(cli):
 
 def test_python_gets_a_data_frame(rows):
     frame = armcycles.run("mqq-160", settings={"dl1.size": 8192})
-    assert tuple(frame.columns) == COLUMNS
+    assert tuple(frame.columns) == (*COLUMNS, "dl1.size")
     assert list(frame["cycles"]) == [row["cycles"] for row in rows("mqq-160", "--set", "dl1.size=8k")]
     assert frame["l2_misses"].isna().all()
 

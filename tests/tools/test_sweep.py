@@ -82,7 +82,18 @@ def test_a_three_way_cache_is_exact_or_refused(cli, arm_elf):
         elf = arm_elf(striding(lines, 4096))
         (row,) = cli.expect("sweep", elf, *cache, "dl1.size=12KiB", "--json").rows
         assert row["dl1_misses"] == misses + 1  # and the literal pool
-    assert "3 ways" in cli.expect("sweep", elf, *cache, "dl1.size=12KiB,16KiB", code=2).stderr
+    assert "3 ways" in cli.expect("sweep", elf, *cache, "dl1.size=16KiB", code=2).stderr
+
+
+def test_impossible_corners_are_listed_and_the_rest_runs(cli, arm_elf):
+    grid = ["--set=dl1.ways=128,1", "--set=dl1.size=1k,4k"]
+    result = cli.expect("sweep", arm_elf(striding(2, 4)), *grid, "--no-classify-misses", "--json", "-o", "out")
+    assert [(row["dl1.ways"], row["dl1.size"]) for row in result.rows] == [(128, 4096), (1, 1024), (1, 4096)]
+    assert read_rows("out/rows.csv") == result.rows
+    cause = "dl1.ways=128 dl1.size=1k: dl1: no cache of size 1KiB has 128 ways"
+    assert cause in result.stderr
+    assert cause in Path("out/left-out.csv").read_text()
+    assert cause in Path("out/report.html").read_text()
 
 
 def test_spellings_of_one_value_are_one_point(cli, arm_elf):
@@ -127,6 +138,9 @@ HUNDRED = ",".join(map(str, range(1, 101)))
         (["rsa-1024", "--library", "miracl", "--set", "cflags=-O2,-Os"], 2, "already compiled"),
         (["rsa-1024", "--library", "miracl", "--cflags", "-O2", "--cflags", "-Os"], 2, "already compiled"),
         (["mqq-160", "--set", "dl1.sise=4k,8k"], 2, "did you mean 'size'"),
+        (["mqq-160", "--set", "dl1.size=4k,big"], 2, "not a size"),
+        (["mqq-160", "--set", "il1.size=5k,4k", "--set", "dl1.line=16,24"], 2, "must be a power of two, found 24"),
+        (["mqq-160", "--set", "dl1.size=5k,7k"], 2, "no corner of the grid is possible"),
         (["mqq-160", "--set", "dl1.size=4k,,8k"], 2, "PATH=V1,V2"),
         (["broken.c", "--set", "cflags=-O1,-O2"], 1, "broken.c:1"),
         (["mqq-160", "-o", "broken.c"], 2, "a file is in the way"),

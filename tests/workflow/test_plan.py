@@ -158,7 +158,7 @@ THOUSAND = list(range(1, 1001))
         (f"grid: {{memory.first_latency: {THOUSAND}, memory.next_latency: {THOUSAND}}}", "1,000,000 points"),
         ("seeds: 4000000000", "the limit is 20,000"),
         ("seeds: {mqq-16: 3}", "no kernel matches 'mqq-16'"),
-        ("grid: {dl1.ways: [2, 3]}", "has 3 ways"),
+        ("grid: {dl1.ways: [3, 5]}", "has 3 ways"),
         ("grid: {dl1.size: []}", "must not be empty"),
         ("grid: {pipeline.simplescalar.window: [4, 8]}", "would change nothing on builtin"),
         ("max_instructions: 0", "must be at least 1"),

@@ -58,6 +58,7 @@ def main(args: argparse.Namespace) -> int:
     layout.results.require_free()
     with outdating_on_failure(None if args.dry_run else layout.folder):
         plan = make_plan(study)
+    layout.results.require_free(plan.recipe)
     if args.dry_run:
         note(forecast_text(forecast(plan, layout, args.jobs or processors())))
         return 0

@@ -13,12 +13,14 @@ from armcycles.cli.terminal import note
 from armcycles.model.core import DEFAULT_CORE
 from armcycles.model.study import Study, study_with_defaults
 from armcycles.rows import write_results
+from armcycles.running.expansion import Run
 from armcycles.running.grid import CFLAGS, parse_axes
+from armcycles.running.recipe import Recipe, sweep_recipe
 from armcycles.tools.sweep import Sweep, plan_sweep, run_sweep
 from armcycles.workflow.layout import Layout
 
 DEFAULT_OUTPUT = Path("results/sweep")
-_FAILURES_SHOWN = 10
+_REASONS_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,14 +59,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     study = _study(args)
-    runs, classify = plan_sweep(study, args.classify_misses)
+    planned, classify = plan_sweep(study, args.classify_misses)
+    options = run_options(args, settings={}, classify_misses=classify)
+    recipe = sweep_recipe(study, options)
     folder = args.output or (None if args.json else DEFAULT_OUTPUT)
     if folder:
-        _claim(folder)
+        _claim(folder, recipe)
     with outdating_on_failure(folder):
-        sweep = run_sweep(runs, run_options(args, settings={}, classify_misses=classify), args.jobs)
-        for entry in sweep.left_out[:_FAILURES_SHOWN]:
-            note(f"armcycles: {entry['reason']}")
+        sweep = run_sweep(planned, options, args.jobs)
+        _say_what_is_left_out(sweep)
         if not sweep.rows:
             raise RunError("no run of the sweep gave a result")
     if folder:
@@ -72,9 +75,10 @@ def main(args: argparse.Namespace) -> int:
         write_results(ResultsFolder(folder), sweep.rows, sweep.left_out)
     print(json.dumps(sweep.rows, indent=2) if args.json else _tables(sweep, study), flush=True)
     if folder:
-        _draw(sweep, study, folder)
+        _draw(sweep, study, folder, recipe)
     if sweep.failures:
-        raise RunError(f"{len(sweep.failures):,} of {len(runs):,} runs failed, and have no rows")
+        runs = sum(isinstance(each, Run) for each in planned)
+        raise RunError(f"{len(sweep.failures):,} of {runs:,} runs failed, and have no rows")
     return 0
 
 
@@ -100,13 +104,24 @@ def _study(args: argparse.Namespace) -> Study:
     return study
 
 
-def _claim(folder: Path) -> None:
+def _claim(folder: Path, recipe: Recipe) -> None:
     """Find out before the runs whether their results can be kept."""
     if Layout(folder).state.exists():
         raise UsageError(f"{folder} holds a study's results, which the sweep would replace; give -o another folder")
     if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
         raise UsageError(f"-o {folder}: a file is in the way of that folder")
     ResultsFolder(folder).require_free()
+    ResultsFolder(folder).require_free(recipe)
+
+
+def _say_what_is_left_out(sweep: Sweep) -> None:
+    """Failures come first: impossible corners could crowd them out."""
+    others = (f"left out: {each['reason']}" for each in sweep.left_out if each["reason"] not in sweep.failures)
+    reasons = list(dict.fromkeys([*sweep.failures, *others]))
+    for reason in reasons[:_REASONS_SHOWN]:
+        note(f"armcycles: {reason}")
+    if more := reasons[_REASONS_SHOWN:]:
+        note(f"armcycles: left out: {len(more):,} more, which left-out.csv names if the results go to a folder")
 
 
 def _tables(sweep: Sweep, study: Study) -> str:
@@ -126,10 +141,10 @@ def _tables(sweep: Sweep, study: Study) -> str:
     return "\n".join(map(to_text, tables)).rstrip()
 
 
-def _draw(sweep: Sweep, study: Study, folder: Path) -> None:
+def _draw(sweep: Sweep, study: Study, folder: Path, recipe: Recipe) -> None:
     # Imported late, for start-up time, as matplotlib is slower still.
     from armcycles.analysis.results import Results
     from armcycles.analysis.writing import write_all
 
-    write_all(Results.from_rows(sweep.rows, study, sweep.left_out), folder)
+    write_all(Results.from_rows(sweep.rows, study, sweep.left_out), folder, recipe)
     note(f"wrote {Layout(folder).report}; rows.csv, tables/ and figures/ are beside it")
