@@ -8,19 +8,24 @@ import pandas
 
 from armcycles.api.calling import like_a_command
 from armcycles.api.keywords import (
+    Name,
     Names,
     Number,
     at_least_one,
     listed,
+    optional_path,
     run_options,
     text,
     texts,
     whole_number,
 )
+from armcycles.base.errors import UsageError
 from armcycles.model.core import DEFAULT_CORE
 from armcycles.rows import to_frame
 from armcycles.running.options import MAX_SEED
+from armcycles.running.prepare import prepare
 from armcycles.running.simulate import run_target
+from armcycles.running.trace import run_traced
 
 
 @like_a_command()
@@ -38,6 +43,7 @@ def run(
     max_instructions: Number | None = None,
     kernel_folders: Names = (),
     classify_misses: bool = False,
+    trace: Name | None = None,
 ) -> pandas.DataFrame:
     """Simulate a kernel, an ELF file or a C file, and return one row for each operation.
 
@@ -59,11 +65,12 @@ def run(
     )
     targets = [text("target", each) for each in listed("target", target)]
     seeds = [whole_number("seed", each, 0, MAX_SEED) for each in at_least_one("seed", seed)]
-    runs = itertools.product(texts("core", core), targets, seeds)
-    return to_frame(
-        [
-            row
-            for hardware, name, number in runs
-            for row in run_target(name, replace(shared, core=hardware, seed=number))
-        ]
-    )
+    runs = [
+        (name, replace(shared, core=hardware, seed=number))
+        for hardware, name, number in itertools.product(texts("core", core), targets, seeds)
+    ]
+    if trace_file := optional_path("trace", trace):
+        if len(runs) != 1:
+            raise UsageError("a trace holds one run: give one target, one core and one seed")
+        return to_frame(run_traced(prepare(*runs[0]), trace_file))
+    return to_frame([row for name, options in runs for row in run_target(name, options)])

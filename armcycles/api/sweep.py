@@ -2,12 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 import pandas
 
 from armcycles.api.calling import like_a_command
-from armcycles.api.keywords import Names, Number, at_least_one, job_count, run_options, settings_of, texts
+from armcycles.api.keywords import (
+    Name,
+    Names,
+    Number,
+    at_least_one,
+    job_count,
+    optional_path,
+    run_options,
+    settings_of,
+    texts,
+)
 from armcycles.base.errors import RunError
 from armcycles.base.notices import listener
 from armcycles.base.printable import printable
@@ -16,6 +27,7 @@ from armcycles.model.left_out import LEFT_OUT_COLUMNS
 from armcycles.model.study import Study, study_with_defaults
 from armcycles.rows import to_frame
 from armcycles.running.options import RunOptions
+from armcycles.running.recipe import sweep_recipe
 from armcycles.tools.sweep import Sweep, plan_sweep, run_sweep
 
 _REASONS_SHOWN = 10
@@ -43,12 +55,13 @@ def sweep(
     max_instructions: Number | None = None,
     kernel_folders: Names = (),
     classify_misses: bool | None = None,
+    output: Name | None = None,
     jobs: Number | None = None,
 ) -> pandas.DataFrame:
     """Run every combination of targets, cores, settings and flags, and return one row for each operation of each.
 
     The arguments are the options of `armcycles sweep`. `settings` gives each path one value, or a list, a range or an
-    array of them, as in `{"dl1.size": ["4KiB", "8KiB"], "dl1.ways": 2}`.
+    array of them, as in `{"dl1.size": ["4KiB", "8KiB"], "dl1.ways": 2}`. `output` is a folder for the report.
     A point that is impossible or does not fit its board has no row: `attrs["left_out"]` of the frame says why.
     Raises UsageError for a bad argument or file, and RunError when a tool fails. If a run fails the others go on, and
     the error is an IncompleteSweepError that has their `rows`.
@@ -65,7 +78,13 @@ def sweep(
     grid = {path: at_least_one(f"settings: {path}", values) for path, values in settings_of(settings).items()}
     study = _study(texts("target", target), texts("core", core), texts("cflags", cflags), grid, options)
     planned, classify = plan_sweep(study, None if classify_misses is None else bool(classify_misses))
-    return _frame_if_whole(run_sweep(planned, replace(options, classify_misses=classify), job_count(jobs)))
+    options = replace(options, classify_misses=classify)
+    run = partial(run_sweep, planned, options, job_count(jobs))
+    if folder := optional_path("output", output):
+        from armcycles.api.sweep_folder import sweep_into  # imported late: only a report needs matplotlib
+
+        return _frame_if_whole(sweep_into(folder, run, study, sweep_recipe(study, options)))
+    return _frame_if_whole(run())
 
 
 def _study(

@@ -46,6 +46,27 @@ def test_sweep_gives_the_rows_of_the_command_and_writes_nothing(cli, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_sweep_writes_the_folder_of_the_command_if_asked(cli, tmp_path, twice_elf):
+    armcycles.sweep(twice_elf, settings={"clock_mhz": [100]}, output="ours")
+    cli.expect("sweep", twice_elf, "--set=clock_mhz=100", "-o", "its")
+    ours, its = (
+        {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+        for folder in (tmp_path / "ours", tmp_path / "its")
+    )
+    assert ours
+    assert ours == its
+    (tmp_path / "ours" / "rows.csv").write_text("mine")
+    with pytest.raises(armcycles.UsageError, match="would be replaced"):
+        armcycles.sweep(twice_elf, output="ours")
+
+
+def test_an_impossible_corner_is_listed_and_the_rest_runs(twice_elf):
+    frame = armcycles.sweep(twice_elf, settings={"dl1.size": [64, 1024], "dl1.ways": [1, 4], "dl1.line": 32})
+    (entry,) = frame.attrs["left_out"]
+    assert frame[["dl1.size", "dl1.ways"]].to_numpy().tolist() == [[64, 1], [1024, 1], [1024, 4]]
+    assert "no cache of size 64 has 4 ways" in entry["reason"]
+
+
 def test_a_failed_run_of_a_sweep_is_an_error_that_keeps_the_other_rows(source):
     with pytest.raises(armcycles.IncompleteSweepError, match=r"(?s)1 of the sweep's runs failed.*-DSTATUS=7") as caught:
         armcycles.sweep(source("return STATUS"), cflags=["-DSTATUS=0", "-DSTATUS=7"])
@@ -60,17 +81,20 @@ def test_a_point_that_does_not_fit_is_listed_and_said(capfd):
 
 
 @pytest.mark.parametrize("by", ["function", "line"])
-def test_profile_gives_the_rows_of_the_command(cli, by):
-    frame = armcycles.profile([CRC, PASSWORD], by=by, inclusive=True)
-    printed = [cli.expect("profile", each, "--by", by, "--inclusive", "--json").rows for each in (CRC, PASSWORD)]
+def test_profile_gives_the_rows_of_the_command(cli, by, twice_elf):
+    targets = [twice_elf, PASSWORD]
+    frame = armcycles.profile(targets, by=by, inclusive=True)
+    printed = [cli.expect("profile", each, "--by", by, "--inclusive", "--json").rows for each in targets]
     assert records(frame) == printed[0] + printed[1]
     assert set(map(str, frame.dtypes)) == {"string", "Int64"}
 
 
-def test_profile_writes_the_files_of_the_command(cli, tmp_path):
-    armcycles.profile(CRC, callgrind="ours.out", flame_graph=tmp_path / "ours.svg")
-    cli.expect("profile", CRC, "--callgrind=its.out", "--flame-graph=its.svg")
-    for suffix in ("out", "svg"):
+def test_profile_and_run_write_the_files_of_the_commands(cli, tmp_path, twice_elf):
+    armcycles.run(twice_elf, trace="ours.din")
+    cli.expect("run", twice_elf, "--trace=its.din")
+    armcycles.profile(twice_elf, callgrind="ours.out", flame_graph=tmp_path / "ours.svg")
+    cli.expect("profile", twice_elf, "--callgrind=its.out", "--flame-graph=its.svg")
+    for suffix in ("din", "out", "svg"):
         assert (tmp_path / f"ours.{suffix}").read_text() == (tmp_path / f"its.{suffix}").read_text()
 
 
@@ -106,8 +130,8 @@ def test_compare_gives_the_rows_of_the_command(cli):
 
 def test_check_repeats_the_options_of_the_baseline_and_gives_the_verdict(cli, tmp_path):
     settings = {"dl1.size": numpy.int64(4096), "dtlb": None}
-    recorded = armcycles.check(CRC, baseline="ours.yaml", update=True, settings=settings, seed=numpy.int64(3))
-    cli.expect("check", CRC, "--baseline=its.yaml", "--update", "--set=dl1.size=4k", "--set=dtlb=null", "--seed=3")
+    recorded = armcycles.check(PASSWORD, baseline="ours.yaml", update=True, settings=settings, seed=numpy.int64(3))
+    cli.expect("check", PASSWORD, "--baseline=its.yaml", "--update", "--set=dl1.size=4k", "--set=dtlb=null", "--seed=3")
     assert (tmp_path / "ours.yaml").read_text() == (tmp_path / "its.yaml").read_text()
     assert recorded.baseline_cycles.isna().all()
     assert armcycles.check(baseline="ours.yaml").attrs["outcome"] == "same"
@@ -131,6 +155,7 @@ def test_check_repeats_the_options_of_the_baseline_and_gives_the_verdict(cli, tm
         ("run", {"cflags": ["-O2", "-Os"]}, "cflags: expected one string"),
         ("sweep", {"settings": {"dl1.size": range(0)}}, "dl1.size: the list is empty"),
         ("sweep", {"settings": {"dl1.sise": [1024]}}, "did you mean"),
+        ("run", {"seed": [0, 1], "trace": "a.din"}, "a trace holds one run"),
         ("sweep", {"jobs": 0}, "jobs: expected a whole number"),
         ("profile", {"by": "lines"}, "did you mean 'line'"),
         ("leak", {"secrets": 1}, "secrets: expected a whole number from 2"),
