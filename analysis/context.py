@@ -1,7 +1,7 @@
 """What readers of a table must know about the runs in it: what ran where, and how far to trust it."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from armcycles.analysis.results import Results, Run, distinct
@@ -25,6 +25,7 @@ class Context:
     def __init__(self, results: Results) -> None:
         self.results = results
         self._cores: dict[tuple[str, str], Core | None] = {}
+        self._load_core = cache(load_core)
 
     def core_of(self, run: Run) -> Core | None:
         """The hardware of a run, or None when its file is gone or has changed since."""
@@ -142,13 +143,17 @@ class Context:
         rows = self.results.rows.drop_duplicates("kernel")
         return {column: dict(zip(rows["kernel"], rows[column], strict=True)) for column in ("scheme", "security_bits")}
 
+    @cached_property
+    def _core_digests(self) -> dict[tuple[str, str], str]:
+        rows = self.results.rows.drop_duplicates(["core", "settings"])
+        return dict(zip(zip(rows["core"], rows["settings"], strict=True), rows["core_sha256"], strict=True))
+
     def _find_core(self, run: Run) -> Core | None:
-        rows = self.results.rows
-        recorded = rows.loc[(rows["core"] == run.core) & (rows["settings"] == run.settings), "core_sha256"].iloc[0]
+        recorded = self._core_digests[run.core, run.settings]
         sources = [source for source in self.results.study["cores"] if Path(source).stem == run.core]
         for source in [*sources, run.core]:
             try:
-                core = with_settings(load_core(source), settings_of(run))
+                core = with_settings(self._load_core(source), settings_of(run))
             except ArmcyclesError:
                 continue
             if recorded in ("", core.sha256):

@@ -11,6 +11,7 @@ from armcycles.analysis.claims.verdicts import claims_table
 from armcycles.analysis.context import Context
 from armcycles.analysis.figures.chart import Chart
 from armcycles.analysis.figures.drawing import draw
+from armcycles.analysis.figures.grids import grid_charts
 from armcycles.analysis.figures.standard import overview_charts, sweep_charts
 from armcycles.analysis.report.page import to_html
 from armcycles.analysis.results import Results
@@ -18,6 +19,7 @@ from armcycles.analysis.tables.changes import changes_table, miss_class_table
 from armcycles.analysis.tables.counters import counter_tables, energy_table, left_out_table, seeds_table
 from armcycles.analysis.tables.latex import to_latex
 from armcycles.analysis.tables.side_by_side import core_tables, library_table, simulator_tables
+from armcycles.analysis.tables.trade_offs import trade_offs_table
 from armcycles.analysis.versions import versions_of
 from armcycles.base.results_folder import REPORT, VERSIONS, ResultsFolder
 from armcycles.base.tables.render import to_csv, to_markdown
@@ -61,6 +63,7 @@ def all_tables(context: Context, paper: Section | None) -> list[Table]:
         library_table(context),
         changes_table(context.results),
         miss_class_table(context.results),
+        trade_offs_table(context),
         seeds_table(context),
         energy_table(context),
         *counters[1:],
@@ -74,7 +77,8 @@ def all_charts(context: Context, paper: Section | None) -> list[Chart]:
         charts = [chart for exhibit in paper["figures"] if (chart := paper_chart(context, paper, exhibit))]
     else:
         charts = []
-    return [page for chart in [*(charts or overview_charts(context)), *sweep_charts(context)] for page in _pages(chart)]
+    charts = [*(charts or overview_charts(context)), *sweep_charts(context), *grid_charts(context)]
+    return [page for chart in charts for page in _pages(chart)]
 
 
 def _pages(chart: Chart) -> Iterator[Chart]:

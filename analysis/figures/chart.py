@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Kind = Literal["bars", "stacked", "lines"]
+Kind = Literal["bars", "stacked", "lines", "heat", "dots"]
 
 
 @dataclass
@@ -21,9 +21,19 @@ class Series:
 
 
 @dataclass
+class Dot:
+    x: int
+    y: float
+    label: str
+    is_best: bool
+
+
+@dataclass
 class Panel:
     title: str
     series: list[Series]
+    """In a heat map, its rows."""
+    dots: list[Dot] = field(default_factory=list)
 
 
 @dataclass
@@ -37,6 +47,7 @@ class Chart:
     panels: list[Panel]
     log: bool = False
     category_axis: str = ""
+    series_axis: str = ""
     shared_scale: bool = True
     families: list[str] = field(default_factory=list)
     """One for each category; a rule is drawn where it changes."""

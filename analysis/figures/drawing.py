@@ -15,19 +15,16 @@ from typing import Any
 from matplotlib import style, transforms
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from armcycles.analysis.figures.chart import Chart, Panel, Series
+from armcycles.analysis.figures.lettering import FONT_POINTS, SMALL_POINTS, has_prefixes, inches, short_number, shorten
+from armcycles.analysis.figures.planes import plane_figure
 from armcycles.base.tables.render import one_line
-from armcycles.base.tables.table import show_number, show_quoted
 
 PNG_DPI = 200
-_FONT_POINTS = 8
-_SMALL_POINTS = 6.5
 _STYLE: dict[Any, Any] = {
-    "font.size": _FONT_POINTS,
+    "font.size": FONT_POINTS,
     "text.parse_math": False,  # a $ in a kernel's name is a $
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "axes.linewidth": 0.6,
@@ -47,10 +44,8 @@ _PAPER_COLOUR = "#1a1a1a"
 _FAINT = "#666666"
 _WIDTH = 6.5
 _LABEL_MARGINS = 0.14
-_PREFIXES = ((1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k"))
-_PREFIXES_FROM = 1e6
 _PANELS_ACROSS = 3
-_MAX_LABEL = 48
+_FEW_DECADES = 100
 _MAX_HEIGHT = 120.0
 _LINE_HEIGHT = 0.115
 
@@ -65,7 +60,7 @@ def draw(chart: Chart, formats: Sequence[str] = ("png", "pdf")) -> dict[str, byt
     """The chart's files by format. The same chart always gives the same bytes."""
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = _figure(chart)
+        figure = plane_figure(chart) if chart.kind in ("heat", "dots") else _figure(chart)
         files = {}
         for name in formats:
             stream = io.BytesIO()
@@ -76,17 +71,17 @@ def draw(chart: Chart, formats: Sequence[str] = ("png", "pdf")) -> dict[str, byt
 
 def _figure(chart: Chart) -> Figure:
     looks = _looks(chart)
-    labels = [_shorten(category) for category in chart.categories]
+    labels = [shorten(category) for category in chart.categories]
     is_lines = chart.kind == "lines"
     across = min(len(chart.panels), 2 if len(chart.panels) == 4 else _PANELS_ACROSS)
     down = math.ceil(len(chart.panels) / across)
-    left = 0.85 if is_lines else 0.2 + max(map(_inches, labels)) + (0.2 if chart.category_axis else 0)
+    left = 0.85 if is_lines else 0.2 + max(map(inches, labels)) + (0.2 if chart.category_axis else 0)
     gap = 0.55 if is_lines else 0.4
     width = max(_WIDTH, left + across * (1.3 + gap))
     panel_width = (width - left - 0.2 - gap * (across - 1)) / across
-    slanted = is_lines and (max(map(_inches, labels)) + 0.08) * len(labels) > panel_width
-    below = 0.45 + (0.7 * max(map(_inches, labels)) if slanted else 0)
-    panel_titles = [textwrap.fill(_shorten(panel.title, 90), int(panel_width * 15)) for panel in chart.panels]
+    slanted = is_lines and (max(map(inches, labels)) + 0.08) * len(labels) > panel_width
+    below = 0.45 + (0.7 * max(map(inches, labels)) if slanted else 0)
+    panel_titles = [textwrap.fill(shorten(panel.title, 90), int(panel_width * 15)) for panel in chart.panels]
     above = 0.05 + 0.15 * max(len(title.splitlines()) for title in panel_titles)
     panel_height = (2.4 if across == 1 else 1.5) if is_lines else sum(_row_heights(chart))
     panel_height = min(panel_height, _MAX_HEIGHT / down)
@@ -104,18 +99,18 @@ def _figure(chart: Chart) -> Figure:
         x = left + column * (panel_width + gap)
         y = height - head - row * (above + panel_height + below) - above - panel_height
         axes = figure.add_axes((x / width, y / height, panel_width / width, panel_height / height))
-        axes.set_title(panel_titles[index], fontsize=_FONT_POINTS, y=1, pad=3)
+        axes.set_title(panel_titles[index], fontsize=FONT_POINTS, y=1, pad=3)
         if is_lines:
             _draw_lines(axes, chart, panel, looks, labels, slanted, is_first=column == 0)
         else:
             _draw_rows(axes, chart, panel, looks, labels if column == 0 else [], panel_width)
         handles |= {title: artist for artist in axes.get_children() if (title := artist.get_gid())}
-    figure.text(0.1 / width, 1 - 0.1 / height, _shorten(chart.title, 90), va="top", fontsize=10.5)
-    figure.text(0.1 / width, 0.06 / height, "\n".join(foot), va="bottom", fontsize=_SMALL_POINTS, color="#444444")
+    figure.text(0.1 / width, 1 - 0.1 / height, shorten(chart.title, 90), va="top", fontsize=10.5)
+    figure.text(0.1 / width, 0.06 / height, "\n".join(foot), va="bottom", fontsize=SMALL_POINTS, color="#444444")
     if legend := [title for title in legend if title in handles]:
         figure.legend(
             [handles[title] for title in legend],
-            [_shorten(title, 70) for title in legend],
+            [shorten(title, 70) for title in legend],
             loc="upper right",
             bbox_to_anchor=(1 - 0.2 / width, 1 - 0.27 / height),
             ncols=legend_across,
@@ -145,7 +140,7 @@ def _cycle(choices: Sequence[str], index: int) -> str:
 
 
 def _legend_columns(titles: list[str], width: float) -> int:
-    widths = sorted((_inches(_shorten(title, 70)) + 0.4 for title in titles), reverse=True)
+    widths = sorted((inches(shorten(title, 70)) + 0.4 for title in titles), reverse=True)
     return max([1, *(count for count in range(1, len(widths) + 1) if sum(widths[:count]) < width - 0.3)])
 
 
@@ -237,7 +232,7 @@ def _label_value(axes: Axes, panel: Panel, series: Series, index: int, value: fl
     """Write a value after its mark and whisker. A paper's mark that is in the way shares the label."""
     start, end = axes.get_xlim()
     x, text = max(value, start), _measured(value, end)
-    room = _inches(text) * _SMALL_POINTS / _FONT_POINTS + _LABEL_MARGINS
+    room = inches(text) * SMALL_POINTS / FONT_POINTS + _LABEL_MARGINS
     if series.ranges and (whisker := series.ranges[index]):
         axes.plot(whisker, [y, y], color="black", linewidth=0.6, marker="|", markersize=4)
         x = whisker[1]
@@ -246,7 +241,7 @@ def _label_value(axes: Axes, panel: Panel, series: Series, index: int, value: fl
     is_pair = len(marks) == 1 and sum(not each.from_paper for each in panel.series) == 1
     for mark in sorted(marks):
         gap = to_inches.transform((max(mark, start), y))[0] - to_inches.transform((x, y))[0]
-        quoted = short_number(mark, _has_prefixes(end))
+        quoted = short_number(mark, has_prefixes(end))
         if is_pair and gap >= room:
             _write(axes, quoted, mark, y, color=_FAINT)
         elif is_pair:
@@ -258,7 +253,7 @@ def _label_value(axes: Axes, panel: Panel, series: Series, index: int, value: fl
 
 def _write(axes: Axes, text: str, x: float, y: float, offset: float = 5, **font: Any) -> None:
     shift = transforms.offset_copy(axes.transData, axes.get_figure(root=True), offset, -2.3, units="points")
-    axes.text(x, y, text, transform=shift, fontsize=_SMALL_POINTS, **font)
+    axes.text(x, y, text, transform=shift, fontsize=SMALL_POINTS, **font)
 
 
 def _mark(axes: Axes, xs: Sequence[float], ys: Sequence[float], look: Look, series: Series, linestyle: str) -> None:
@@ -285,6 +280,8 @@ def _draw_lines(
     axes.set(yscale="log" if chart.log else "linear", ylim=(start, end), xlim=(-0.4, len(labels) - 0.6))
     axes.set(xlabel=chart.category_axis, ylabel=chart.axis if is_first else "")
     _format_value_axis(axes.yaxis, start, end, chart.log, 7, _has_zero(chart, panel))
+    if chart.log and end < _FEW_DECADES * start and not _has_zero(chart, panel):
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     step = math.ceil(len(labels) / 16)
     slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     axes.set_xticks(range(0, len(labels), step), labels[::step], **slant)
@@ -331,36 +328,11 @@ def _format_value_axis(axis: Any, start: float, end: float, is_log: bool, most_t
     axis.set_minor_locator(NullLocator())
     zero_below = start if is_log and has_zero else -math.inf
     axis.set_major_formatter(
-        FuncFormatter(lambda tick, _: short_number(0 if tick <= zero_below else tick, _has_prefixes(end)))
+        FuncFormatter(lambda tick, _: short_number(0 if tick <= zero_below else tick, has_prefixes(end)))
     )
     axis.grid(True)
 
 
-def _has_prefixes(axis_end: float) -> bool:
-    """One way for a whole axis: not 8,000 beside 10 k."""
-    return axis_end >= _PREFIXES_FROM
-
-
-def short_number(value: float, prefixes: bool, padded: bool = False) -> str:
-    """Three significant digits, with k, M or G. Without those, a number over 1,000 stands whole."""
-    if abs(value) >= 1000 and not prefixes:
-        return f"{value:,.0f}"
-    rounded = float(f"{value:.3g}")
-    power, prefix = next((pair for pair in _PREFIXES if prefixes and abs(rounded) >= pair[0]), (1, ""))
-    is_exact = not prefix and value == round(value)
-    return (show_number(rounded / power, 3) if padded and not is_exact else show_quoted(rounded / power)) + prefix
-
-
 def _measured(value: float, axis_end: float) -> str:
     """Padded with zeros, so that 1.70 does not look rougher than 1.76."""
-    return short_number(value, _has_prefixes(axis_end), padded=True)
-
-
-def _shorten(text: str, limit: int = _MAX_LABEL) -> str:
-    text = one_line(text)
-    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
-
-
-def _inches(text: str) -> float:
-    points, _, _ = text_to_path.get_text_width_height_descent(text, FontProperties(size=_FONT_POINTS), ismath=False)
-    return points / 72
+    return short_number(value, has_prefixes(axis_end), padded=True)

@@ -1,17 +1,16 @@
 """The figures of every study: time and energy by operation, and plots over each swept setting."""
 
-import re
 from collections.abc import Sequence
 
-from armcycles.analysis.context import Context, settings_of
+from armcycles.analysis.context import Context
 from armcycles.analysis.figures.chart import Chart, Panel, Series
-from armcycles.analysis.metrics import CACHES, MISS_CLASSES, title_of
-from armcycles.analysis.results import Measurement, Run, distinct
+from armcycles.analysis.figures.points import FLAGS, describe, in_order, panel_titles, point_of, slug, swept_axes
+from armcycles.analysis.metrics import CACHES, MISS_CLASSES, column_of, title_of
+from armcycles.analysis.results import Measurement, Run
 from armcycles.analysis.setups import Sources, run_in, setup_label
 from armcycles.analysis.tables.changes import classified_caches
-from armcycles.base.units import parse_size
+from armcycles.analysis.tables.shapes import SUMMED_NOTE
 
-FLAGS = "cflags"
 _MAX_LINES = 8
 _MAX_BARS = 64
 _MAX_SERIES_OF_BARS = 6
@@ -72,72 +71,49 @@ def _clocked(title: str, context: Context, runs: Sequence[Run | None]) -> str:
 
 def sweep_charts(context: Context) -> list[Chart]:
     """For each setting that takes several values, and for the flags: cycles, and the misses that it bears on."""
-    points = {run: _point(run) for run in context.results.runs}
+    points = {run: point_of(run) for run in context.results.runs}
     charts = []
-    for axis in _swept_axes(points):
-        values = _in_order(list(dict.fromkeys(point[axis] for point in points.values() if axis in point)))
+    for axis in swept_axes(points):
+        values = in_order(list(dict.fromkeys(point[axis] for point in points.values() if axis in point)))
         part = axis.partition(".")[0]
         metrics = ["time_ms" if axis == "clock_mhz" else "cycles"]
         metrics += [f"{part}_misses"] if part in (*CACHES, "itlb", "dtlb") else []
+        metrics += [f"{part}_miss_rate"] if part in CACHES else []
         charts += [_sweep(context, points, axis, values, metric) for metric in metrics]
     return [chart for chart in [*charts, *_miss_classes(context, points)] if chart.panels]
-
-
-def _point(run: Run) -> dict[str, str]:
-    return {**settings_of(run), **({FLAGS: run.cflags} if run.cflags else {})}
-
-
-def _in_order(values: list[str]) -> list[str]:
-    try:
-        return sorted(values, key=lambda value: float(value) if value[-1:].isdigit() else parse_size(value))
-    except ValueError:
-        return values
-
-
-def _panel_titles(runs: Sequence[Run], context: Context) -> dict[Run, str]:
-    fields = [field for field in ("core", "simulator", "library") if len(set(distinct(runs, field)) - {""}) > 1]
-    return {
-        run: ", ".join(filter(None, [context.label_of(run.kernel), *(getattr(run, field) for field in fields)]))
-        for run in runs
-    }
-
-
-def _describe(point: dict[str, str], axes: Sequence[str]) -> str:
-    return " ".join(point[axis] if axis == FLAGS else f"{axis}={point[axis]}" for axis in axes if axis in point)
-
-
-def _swept_axes(points: dict[Run, dict[str, str]]) -> list[str]:
-    axes = dict.fromkeys(axis for point in points.values() for axis in point)
-    return [axis for axis in axes if len({point[axis] for point in points.values() if axis in point}) > 1]
 
 
 def _sweep(context: Context, points: dict[Run, dict[str, str]], axis: str, values: list[str], metric: str) -> Chart:
     """A panel for each kernel, and a line for each combination of the other swept settings."""
     runs = [run for run, point in points.items() if axis in point]
-    others = [other for other in _swept_axes(points) if other != axis]
-    combinations = list(dict.fromkeys(_describe(points[run], others) for run in runs))
+    others = [other for other in swept_axes(points) if other != axis]
+    combinations = list(dict.fromkeys(describe(points[run], others) for run in runs))
     drawn = combinations[:_MAX_LINES]
     curves: dict[str, dict[str, dict[str, Measurement]]] = {}
-    titles = _panel_titles(runs, context)
+    titles = panel_titles(runs, context)
     for run in runs:
-        curve = curves.setdefault(titles[run], {}).setdefault(_describe(points[run], others), {})
+        curve = curves.setdefault(titles[run], {}).setdefault(describe(points[run], others), {})
         curve[points[run][axis]] = context.results.totals[run]
     panels = []
     for title, lines in curves.items():
         series = [_series(line, [lines.get(line, {}).get(value) for value in values], metric) for line in drawn]
         if not all(each.is_empty for each in series):
             panels.append(Panel(title, series))
-    notes = ["Each kernel's operations are summed, without set-up and key generation."]
+    notes = [SUMMED_NOTE]
     if drawn != combinations:
         notes.append(f"Only the first {len(drawn)} of {len(combinations)} lines are drawn; the tables have all.")
     subject = "compiler flags" if axis == FLAGS else axis
+    is_rate = metric.endswith("_miss_rate")
+    if is_rate and any(0 in series.values for panel in panels for series in panel.series):
+        notes.append("The axis is logarithmic, and its lowest tick stands for 0.")
     return Chart(
-        f"sweep-{_slug(axis)}-{_slug(metric)}",
+        f"sweep-{slug(axis)}-{slug(metric)}",
         f"{title_of(metric)} over {subject}",
         "lines",
-        title_of(metric),
+        column_of(metric).title,
         values,
         panels,
+        log=is_rate,
         category_axis=subject,
         shared_scale=False,
         notes=[*notes, *context.figure_notes(runs)],
@@ -146,12 +122,12 @@ def _sweep(context: Context, points: dict[Run, dict[str, str]], axis: str, value
 
 def _miss_classes(context: Context, points: dict[Run, dict[str, str]]) -> list[Chart]:
     totals = context.results.totals
-    axes = _swept_axes(points)
-    variants = {run: _describe(point, axes) or "base" for run, point in points.items()}
+    axes = swept_axes(points)
+    variants = {run: describe(point, axes) or "base" for run, point in points.items()}
     categories = list(dict.fromkeys(variants.values()))
     shown = categories[:_MAX_BARS]
     bars: dict[str, dict[str, Measurement]] = {}
-    for run, title in _panel_titles(list(points), context).items():
+    for run, title in panel_titles(list(points), context).items():
         bars.setdefault(title, {})[variants[run]] = totals[run]
     notes = [f"Only the first {len(shown)} of {len(categories)} variants are drawn."] if shown != categories else []
     charts = []
@@ -176,8 +152,14 @@ def _miss_classes(context: Context, points: dict[Run, dict[str, str]]) -> list[C
 
 
 def _series(title: str, measurements: Sequence[Measurement | None], metric: str) -> Series:
+    scale = 100 if column_of(metric).style == "percent" else 1
     values = [measurement.get(metric) if measurement else None for measurement in measurements]
-    return Series(title, values, ranges=[_range(measurement, metric) for measurement in measurements])
+    ranges = [_range(measurement, metric) for measurement in measurements]
+    return Series(
+        title,
+        [None if value is None else scale * value for value in values],
+        ranges=[ends and (scale * ends[0], scale * ends[1]) for ends in ranges],
+    )
 
 
 def _range(measurement: Measurement | None, metric: str) -> tuple[float, float] | None:
@@ -185,7 +167,3 @@ def _range(measurement: Measurement | None, metric: str) -> tuple[float, float] 
         return None
     least, most = measurement.get(metric, "min"), measurement.get(metric, "max")
     return None if least is None or most is None or least == most else (least, most)
-
-
-def _slug(text: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", text.lower())

@@ -13,6 +13,7 @@ FIELD_TITLES = {
     "settings": "Settings",
     "cflags": "Flags",
 }
+SUMMED_NOTE = "Each kernel's operations are summed, without set-up and key generation."
 TOTAL_NOTE = f"{TOTAL} is the sum of a kernel's operations, without set-up and key generation."
 
 Line = tuple[Measurement, Sequence[Cell]]

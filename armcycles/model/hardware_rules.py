@@ -36,6 +36,8 @@ def _check_cache(name: str, cache: Cache) -> None:
     size, ways, line = cache["size"], cache["ways"], cache["line"]
     if size // line > MAX_CACHE_LINES:
         raise CombinationError(f"{name}: {size // line} lines are more than the limit of {MAX_CACHE_LINES}")
+    if cache["replacement"] == "plru" and not _is_power_of_two(ways):
+        raise CombinationError(f"{name}: plru needs ways that are a power of two, found {ways}")
     sets, remainder = divmod(size, ways * line)
     if remainder or not _is_power_of_two(sets):
         smaller = ways * line << max(sets.bit_length() - 1, 0)

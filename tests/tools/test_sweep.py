@@ -83,6 +83,11 @@ def test_a_three_way_cache_is_exact_or_refused(cli, arm_elf):
         (row,) = cli.expect("sweep", elf, *cache, "dl1.size=12KiB", "--json").rows
         assert row["dl1_misses"] == misses + 1  # and the literal pool
     assert "3 ways" in cli.expect("sweep", elf, *cache, "dl1.size=16KiB", code=2).stderr
+    policies = cli.expect(
+        "sweep", elf, "--set=dl1.ways=3", "--set=dl1.size=12k", "--set=dl1.replacement=plru,lru", "--json"
+    )
+    assert [row["dl1.replacement"] for row in policies.rows] == ["lru"]
+    assert "plru needs ways that are a power of two" in policies.stderr
 
 
 def test_impossible_corners_are_listed_and_the_rest_runs(cli, arm_elf):
