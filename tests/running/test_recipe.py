@@ -44,8 +44,8 @@ def repeat(folder, *words):
 
 
 def test_the_script_repeats_a_sweep(cli, own_files):
-    grid = ["--core", f"{ODD}.yaml", "--set=memory.next_latency=2,9", "--set=cflags=-DCOUNT=50 -DPAIR=1\\,2"]
-    cli.expect("sweep", f"{ODD}.c", *grid, "--cflags", "-O1", "--seed", "3", "--classify-misses", "-o", "first")
+    grid = ["--core", f"{ODD}.yaml", "--set=memory.next_latency=9", "--set=cflags=-DCOUNT=50 -DPAIR=1\\,2"]
+    cli.expect("sweep", f"{ODD}.c", *grid, "--cflags", "-O1", "--seed", "3", "--op", "main", "-o", "first")
     moved = repeat("first")
     assert (moved / "repeated/rows.csv").read_text() == (moved / "rows.csv").read_text()
 

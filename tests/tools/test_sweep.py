@@ -90,7 +90,8 @@ def test_a_three_way_cache_is_exact_or_refused(cli, arm_elf):
     assert "plru needs ways that are a power of two" in policies.stderr
 
 
-def test_impossible_corners_are_listed_and_the_rest_runs(cli, arm_elf):
+def test_impossible_corners_are_listed_and_the_rest_runs(cli, arm_elf, monkeypatch):
+    monkeypatch.setattr("armcycles.analysis.writing.all_charts", lambda *_: [])  # they take most of the time
     grid = ["--set=dl1.ways=128,1", "--set=dl1.size=1k,4k"]
     result = cli.expect("sweep", arm_elf(striding(2, 4)), *grid, "--no-classify-misses", "--json", "-o", "out")
     assert [(row["dl1.ways"], row["dl1.size"]) for row in result.rows] == [(128, 4096), (1, 1024), (1, 4096)]
