@@ -69,12 +69,17 @@ def test_full_ways_follow_the_size(tmp_path):
         ("sa110", {"dl1.write_allocate": True}),
         ("sa1core", {"il1.write_through": True}),
         ("dwm1001", {"il1.prefetch": True}),
-        ("sa1core", {"dl1.replacement": "plru", "dl1.ways": 3, "dl1.size": "12KiB"}),
     ],
 )
 def test_a_choice_that_a_model_lacks_is_refused(assemble, core, settings):
     reply = ask(assemble(EXIT), core=core, settings=settings)
     assert reply.status == 2 and next(iter(settings)).split(".")[0] in reply.answer["error"]
+
+
+def test_the_engine_itself_refuses_a_tree_of_three_ways(assemble, monkeypatch):
+    monkeypatch.setattr("armcycles.model.core.check_hardware", lambda values: None)
+    reply = ask(assemble(EXIT), settings={"dl1.replacement": "plru", "dl1.ways": 3, "dl1.size": "12KiB"})
+    assert reply.status == 2 and "dl1: plru" in reply.answer["error"]
 
 
 @pytest.mark.parametrize("simulator", ["simplescalar", "gem5"])
