@@ -4,7 +4,7 @@ import itertools
 
 from armcycles.analysis.context import Context
 from armcycles.analysis.figures.chart import Chart, Dot, Panel, Series
-from armcycles.analysis.figures.points import describe, in_order, panel_titles, point_of, slug, swept_axes
+from armcycles.analysis.figures.points import describe, in_order, panel_titles, points_of, slug, swept_axes
 from armcycles.analysis.metrics import title_of
 from armcycles.analysis.results import Run
 from armcycles.analysis.tables.shapes import SUMMED_NOTE
@@ -15,7 +15,7 @@ _MAX_TRADE_OFF_PANELS = 24
 
 
 def grid_charts(context: Context) -> list[Chart]:
-    points = {run: point_of(run) for run in context.results.runs}
+    points = points_of(context)
     pairs = itertools.islice(itertools.combinations(swept_axes(points), 2), _MAX_HEAT_MAPS)
     charts = [*(_heat_map(context, points, *pair) for pair in pairs), _trade_offs(context, points)]
     return [chart for chart in charts if chart.panels]

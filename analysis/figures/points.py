@@ -6,12 +6,24 @@ from collections.abc import Sequence
 from armcycles.analysis.context import Context, settings_of
 from armcycles.analysis.results import Run, distinct
 from armcycles.base.units import parse_size
+from armcycles.model.hardware import CACHES
 
 FLAGS = "cflags"
+_FULL = "full"
 
 
-def point_of(run: Run) -> dict[str, str]:
-    return {**settings_of(run), **({FLAGS: run.cflags} if run.cflags else {})}
+def points_of(context: Context) -> dict[Run, dict[str, str]]:
+    """Rows give `ways=full` as a number, which would break its curve into a point for each size."""
+    grid = context.results.study["grid"]
+    full = [name for name in CACHES if _FULL in (str(ways).strip().lower() for ways in grid.get(f"{name}.ways", ()))]
+    points = {}
+    for run in context.results.runs:
+        points[run] = {**settings_of(run), **({FLAGS: run.cflags} if run.cflags else {})}
+        for name in full:
+            cache = core.values[name] if (core := context.core_of(run)) else None
+            if cache and cache["ways"] * cache["line"] == cache["size"]:
+                points[run][f"{name}.ways"] = _FULL
+    return points
 
 
 def in_order(values: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from armcycles.analysis.context import Context
 from armcycles.analysis.figures.chart import Chart, Panel, Series
-from armcycles.analysis.figures.points import FLAGS, describe, in_order, panel_titles, point_of, slug, swept_axes
+from armcycles.analysis.figures.points import FLAGS, describe, in_order, panel_titles, points_of, slug, swept_axes
 from armcycles.analysis.metrics import CACHES, MISS_CLASSES, column_of, title_of
 from armcycles.analysis.results import Measurement, Run
 from armcycles.analysis.setups import Sources, run_in, setup_label
@@ -71,7 +71,7 @@ def _clocked(title: str, context: Context, runs: Sequence[Run | None]) -> str:
 
 def sweep_charts(context: Context) -> list[Chart]:
     """For each setting that takes several values, and for the flags: cycles, and the misses that it bears on."""
-    points = {run: point_of(run) for run in context.results.runs}
+    points = points_of(context)
     charts = []
     for axis in swept_axes(points):
         values = in_order(list(dict.fromkeys(point[axis] for point in points.values() if axis in point)))

@@ -16,8 +16,8 @@ def grid(cycles=CYCLES, more="", **others):
     ]
 
 
-def charts_of(rows):
-    return {chart.name: chart for chart in all_charts(context_of(rows), None)}
+def charts_of(rows, study=None):
+    return {chart.name: chart for chart in all_charts(context_of(rows, study), None)}
 
 
 def test_a_miss_rate_is_in_percent_on_a_log_axis():
@@ -32,6 +32,13 @@ def test_a_heat_map_has_a_gap_at_a_missing_corner_and_holds_a_third_setting_at_i
     cells = {series.title: series.values for series in chart.panels[0].series}
     assert cells == {"1KiB": [1000, None], "4KiB": [900, 700], "8KiB": [700, 600]}
     assert "With memory.first_latency=10." in chart.notes
+
+
+def test_fully_associative_caches_of_all_sizes_share_a_curve():
+    rows = grid({("1KiB", 1): 9, ("1KiB", 64): 8, ("4KiB", 1): 7, ("4KiB", 256): 6})
+    chart = charts_of(rows, {"grid": {"dl1.ways": [1, "full"]}})["sweep-dl1-size-cycles"]
+    curves = {series.title: series.values for series in chart.panels[0].series}
+    assert curves == {"dl1.ways=1": [9, 7], "dl1.ways=full": [8, 6]}
 
 
 def test_a_larger_cache_is_a_best_trade_off_only_if_it_is_faster_and_equals_are_all_best():
