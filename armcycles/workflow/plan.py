@@ -24,6 +24,7 @@ from armcycles.base.notices import listener
 from armcycles.base.processes import processors
 from armcycles.base.units import format_duration
 from armcycles.base.version import __version__
+from armcycles.model.core import Core
 from armcycles.model.hardware import CACHES, TLBS
 from armcycles.model.left_out import Kind, LeftOut, left_out_entry
 from armcycles.model.study import PROGRAM_KEYS, NamedStudy, Study
@@ -172,7 +173,7 @@ def _add(plan: Plan, run: Run, build: Spec, time: Estimate, simulator_digest: st
     build_name = _job_name(run.target.name, inputs)
     plan.builds.setdefault(build_name, build)
     spec = {
-        "core": dataclasses.asdict(run.core),
+        "core": _core_spec(run.core),
         "simulator": run.simulator,
         "options": dataclasses.asdict(run.options),
     }
@@ -208,12 +209,17 @@ def _build_spec(run: Run, study: Study) -> Spec:
         "target": run.target.name if run.target.kernel else str(run.target.source),
         "identity": run.target.identity,
         "kernel_folders": study["kernel_folders"],
-        "core": dataclasses.asdict(run.core),
+        "core": _core_spec(run.core),
         "library": run.library,
         "cflags": run.cflags,
         "seed": run.seed,
         "key": content_key(run.target, run.core, run.library, run.cflags, run.seed),
     }
+
+
+def _core_spec(core: Core) -> Spec:
+    """JSON has no tuples."""
+    return dataclasses.asdict(core) | {"fully_associative": list(core.fully_associative)}
 
 
 def _simulator_digest(simulator: str) -> str:
