@@ -1,5 +1,6 @@
 """Checks what Python callers pass, and makes it the plain values that the command line would have parsed."""
 
+import math
 import numbers
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -77,6 +78,11 @@ def whole_number(keyword: str, value: object, lowest: int, highest: int) -> int:
     return number
 
 
+def _rounded_down(limit: object) -> object:
+    """A limit is often worked out, as in 1.5 * typical."""
+    return int(limit) if isinstance(limit, float) and math.isfinite(limit) else limit
+
+
 def amount(keyword: str, value: object, parse: Callable[[str], Parsed]) -> Parsed:
     """A number, or text with a unit."""
     given = plain(keyword, value)
@@ -102,7 +108,7 @@ def run_options(**keywords: object) -> RunOptions:
     readers: dict[str, Callable[[str, object], Any]] = {
         "settings": lambda _, value: settings_of(value),
         "seed": lambda keyword, value: whole_number(keyword, value, 0, MAX_SEED),
-        "max_instructions": lambda keyword, value: whole_number(keyword, value, 1, MAX_INSTRUCTIONS),
+        "max_instructions": lambda keyword, value: whole_number(keyword, _rounded_down(value), 1, MAX_INSTRUCTIONS),
         "kernel_folders": lambda keyword, value: tuple(Path(text(keyword, each)) for each in listed(keyword, value)),
         "classify_misses": lambda _, value: bool(value),
     }

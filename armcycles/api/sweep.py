@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 import pandas
 
@@ -21,14 +20,11 @@ from armcycles.api.keywords import (
 )
 from armcycles.base.errors import RunError
 from armcycles.base.notices import listener
-from armcycles.base.printable import printable
 from armcycles.model.core import DEFAULT_CORE
 from armcycles.model.left_out import LEFT_OUT_COLUMNS
-from armcycles.model.study import Study, study_with_defaults
 from armcycles.rows import to_frame
-from armcycles.running.options import RunOptions
 from armcycles.running.recipe import sweep_recipe
-from armcycles.tools.sweep import Sweep, plan_sweep, run_sweep
+from armcycles.tools.sweep import Sweep, plan_sweep, run_sweep, sweep_study
 
 _REASONS_SHOWN = 10
 
@@ -76,7 +72,7 @@ def sweep(
         kernel_folders=kernel_folders,
     )
     grid = {path: at_least_one(f"settings: {path}", values) for path, values in settings_of(settings).items()}
-    study = _study(texts("target", target), texts("core", core), texts("cflags", cflags), grid, options)
+    study = sweep_study(texts("target", target), texts("core", core), texts("cflags", cflags), grid, options)
     planned, classify = plan_sweep(study, None if classify_misses is None else bool(classify_misses))
     options = replace(options, classify_misses=classify)
     run = partial(run_sweep, planned, options, job_count(jobs))
@@ -85,23 +81,6 @@ def sweep(
 
         return _frame_if_whole(sweep_into(folder, run, study, sweep_recipe(study, options)))
     return _frame_if_whole(run())
-
-
-def _study(
-    targets: list[str], cores: list[str], flags: list[str], grid: Mapping[str, list[object]], options: RunOptions
-) -> Study:
-    keys = {
-        "description": printable(f"Sweep of {', '.join(targets)}"),
-        "kernels": targets,
-        "kernel_folders": list(map(str, options.kernel_folders)),
-        "cores": cores,
-        "simulators": [options.simulator],
-        "library": [options.library],
-        "cflags": flags,
-        "seeds": [options.seed],
-        "grid": dict(grid),
-    }
-    return cast(Study, {**study_with_defaults(targets[0]), **keys})
 
 
 def _frame_if_whole(result: Sweep) -> pandas.DataFrame:

@@ -15,6 +15,7 @@ from armcycles.base.files import foreign_file, sha256_of, write_atomically
 ROWS, LEFT_OUT, REPORT = "rows.csv", "left-out.csv", "report.html"
 PROVENANCE = "provenance"
 REPEAT_SCRIPT, VERSIONS = f"{PROVENANCE}/repeat.sh", f"{PROVENANCE}/versions.json"
+STUDY_STATE = ".workflow"
 _INDEX = ".analysis-files"
 _OUTDATED = ".outdated"
 

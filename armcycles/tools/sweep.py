@@ -1,20 +1,25 @@
 """Runs targets over a grid, without the workflow."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
+from pathlib import Path
+from typing import cast
 
 from armcycles import sim
 from armcycles.base.errors import ArmcyclesError, DoesNotFitError, RunError, UsageError
+from armcycles.base.printable import printable
+from armcycles.base.results_folder import STUDY_STATE, ResultsFolder
 from armcycles.build.toolchain import effective_flags
 from armcycles.model.hardware import CACHES
 from armcycles.model.left_out import DOES_NOT_FIT, Kind, LeftOut, left_out_entry
 from armcycles.model.row import Row
-from armcycles.model.study import Study
+from armcycles.model.study import Study, study_with_defaults
 from armcycles.running.expansion import Planned, Run, expand, runs_and_left_out
 from armcycles.running.options import RunOptions
 from armcycles.running.parallel import in_parallel
 from armcycles.running.prepare import Prepared, no_pipeline, prepare, run_identity
+from armcycles.running.recipe import Recipe
 from armcycles.running.simulate import run_prepared
 
 _GEOMETRY = itemgetter("size", "ways", "line", "replacement")
@@ -25,6 +30,36 @@ class Sweep:
     rows: list[Row] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+
+
+def sweep_study(
+    targets: list[str], cores: list[str], flags: list[str], grid: Mapping[str, Sequence[object]], options: RunOptions
+) -> Study:
+    """A sweep is a study that no file describes."""
+    keys = {
+        "description": printable(f"Sweep of {', '.join(targets)}"),
+        "kernels": targets,
+        "kernel_folders": list(map(str, options.kernel_folders)),
+        "cores": cores,
+        "simulators": [options.simulator],
+        "library": [options.library],
+        "cflags": flags,
+        "seeds": [options.seed],
+        "grid": dict(grid),
+    }
+    return cast(Study, {**study_with_defaults(targets[0]), **keys})
+
+
+def claim_folder(path: Path, recipe: Recipe) -> ResultsFolder:
+    """Find out before the runs whether their results can be kept."""
+    if (path / STUDY_STATE).exists():
+        raise UsageError(f"{path} holds a study's results, which the sweep would replace; choose another folder")
+    if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
+        raise UsageError(f"{path}: a file is in the way of that folder")
+    folder = ResultsFolder(path)
+    folder.require_free()
+    folder.require_free(recipe)
+    return folder
 
 
 def plan_sweep(study: Study, classify_misses: bool | None) -> tuple[list[Planned], bool]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from armcycles.base.results_folder import LEFT_OUT, REPORT, ROWS, ResultsFolder
+from armcycles.base.results_folder import LEFT_OUT, REPORT, ROWS, STUDY_STATE, ResultsFolder
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Layout:
 
     @property
     def state(self) -> Path:
-        return self.folder / ".workflow"
+        return self.folder / STUDY_STATE
 
     @property
     def plan(self) -> Path:

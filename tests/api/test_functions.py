@@ -32,7 +32,7 @@ assert not set(armcycles.__all__) & {{each.name for each in pkgutil.iter_modules
 
 def test_run_takes_numpy_numbers_and_a_range_of_seeds(cli):
     settings = {"dl1.size": numpy.float64(4096), "dl1.ways": numpy.int8(2), "clock_mhz": numpy.float32(33.3)}
-    frame = armcycles.run(CRC, settings=settings, seed=range(2), max_instructions=numpy.float64(1e9))
+    frame = armcycles.run(CRC, settings=settings, seed=range(2), max_instructions=numpy.float64(1e9 / 3))
     words = ["run", CRC, "--set=dl1.size=4k", "--set=dl1.ways=2", "--set=clock_mhz=33.3", "--json"]
     assert records(frame) == [row for seed in (0, 1) for row in cli.expect(*words, "--seed", seed).rows]
 

@@ -2,21 +2,21 @@
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from armcycles.base.errors import RunError, UsageError
-from armcycles.base.printable import printable
 from armcycles.base.results_folder import ResultsFolder, outdating_on_failure
 from armcycles.base.tables.render import to_text
 from armcycles.cli.arguments import TARGET_HELP, add_jobs_option, add_run_options, run_options
 from armcycles.cli.terminal import note
 from armcycles.model.core import DEFAULT_CORE
-from armcycles.model.study import Study, study_with_defaults
+from armcycles.model.study import Study
 from armcycles.rows import write_results
 from armcycles.running.expansion import Run
 from armcycles.running.grid import CFLAGS, parse_axes
 from armcycles.running.recipe import Recipe, sweep_recipe
-from armcycles.tools.sweep import Sweep, plan_sweep, run_sweep
+from armcycles.tools.sweep import Sweep, claim_folder, plan_sweep, run_sweep, sweep_study
 from armcycles.workflow.layout import Layout
 
 DEFAULT_OUTPUT = Path("results/sweep")
@@ -58,13 +58,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    study = _study(args)
+    options = run_options(args, settings={}, classify_misses=False)
+    study = sweep_study(args.targets, args.cores or [DEFAULT_CORE], args.flags or [""], _axes(args), options)
     planned, classify = plan_sweep(study, args.classify_misses)
-    options = run_options(args, settings={}, classify_misses=classify)
+    options = replace(options, classify_misses=classify)
     recipe = sweep_recipe(study, options)
     folder = args.output or (None if args.json else DEFAULT_OUTPUT)
     if folder:
-        _claim(folder, recipe)
+        claim_folder(folder, recipe)
     with outdating_on_failure(folder):
         sweep = run_sweep(planned, options, args.jobs)
         _say_what_is_left_out(sweep)
@@ -82,36 +83,11 @@ def main(args: argparse.Namespace) -> int:
     return 0
 
 
-def _study(args: argparse.Namespace) -> Study:
-    """A sweep is a study that is given on the command line."""
+def _axes(args: argparse.Namespace) -> dict[str, list[str]]:
     axes = parse_axes(args.set)
     if CFLAGS in axes and len(args.flags or ()) > 1:
         raise UsageError("compiler flags are swept twice, by --cflags and by --set cflags; keep one")
-    study = study_with_defaults(args.targets[0])
-    study.update(
-        {
-            "description": printable(f"Sweep of {', '.join(args.targets)}"),
-            "kernels": args.targets,
-            "kernel_folders": list(map(str, args.kernel_folder)),
-            "cores": args.cores or [DEFAULT_CORE],
-            "simulators": [args.simulator],
-            "library": [args.library],
-            "cflags": args.flags or [""],
-            "seeds": [args.seed],
-            "grid": dict(axes),
-        }
-    )
-    return study
-
-
-def _claim(folder: Path, recipe: Recipe) -> None:
-    """Find out before the runs whether their results can be kept."""
-    if Layout(folder).state.exists():
-        raise UsageError(f"{folder} holds a study's results, which the sweep would replace; give -o another folder")
-    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
-        raise UsageError(f"-o {folder}: a file is in the way of that folder")
-    ResultsFolder(folder).require_free()
-    ResultsFolder(folder).require_free(recipe)
+    return axes
 
 
 def _say_what_is_left_out(sweep: Sweep) -> None:
