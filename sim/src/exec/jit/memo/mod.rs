@@ -87,7 +87,7 @@ impl<P: Pipeline> Memo<P> {
     }
 
     /// Must follow every use of the hierarchy.
-    #[inline]
+    #[inline(always)]
     pub fn note_changes(&mut self, hierarchy: &mut Hierarchy) {
         if self.evictions.note_changes(hierarchy, &mut self.known_hits, &mut self.shortcuts) {
             self.known_end = 0;
@@ -250,17 +250,16 @@ impl<P: Pipeline> Memo<P> {
                 }
                 _ => true,
             };
-            let located = || question.map(|offset| log.at(self.position, offset));
             let view = LogView { log, position: self.position };
             let answer = match is_known_hit.then(|| view.known_answer(question, hierarchy)).flatten() {
                 Some(answer) => {
                     if self.minds_hits {
-                        hierarchy.note_hit(located());
+                        hierarchy.note_hit(view.locate(question));
                     }
                     answer
                 }
                 None => {
-                    let answer = hierarchy.answer(located());
+                    let answer = hierarchy.answer(view.locate(question));
                     self.note_changes(hierarchy);
                     answer
                 }

@@ -9,6 +9,7 @@ use super::known_hits::KnownHits;
 use super::tables::{Node, Offset, Outcome, Start, Tables};
 use crate::exec::jit::trace::MOST_ACCESSES;
 use crate::measure::meter::AccessLog;
+use crate::timing::memory::access::Access;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::{Answer, Question};
 
@@ -45,7 +46,13 @@ impl LogView<'_> {
         (address(first) ^ address(second)) >> ignored_bits == 0
     }
 
+    #[inline(always)]
+    pub fn locate(self, question: Question<Offset>) -> Question<Access> {
+        question.map(|offset| self.log.at(self.position, offset))
+    }
+
     /// The answer to a question that a shortcut skips. Those to the predictor have none.
+    #[inline(always)]
     pub fn known_answer(self, question: Question<Offset>, hierarchy: &Hierarchy) -> Option<Answer> {
         match question {
             Question::SameAddress { first, second, ignored_bits } => {
