@@ -1,9 +1,11 @@
 """Reading the files that users edit, and writing files so that none is ever half written."""
 
 import codecs
+import contextlib
 import hashlib
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from armcycles.base.errors import UsageError
@@ -52,16 +54,24 @@ def foreign_file(path: Path) -> UsageError:
     return UsageError(f"{path} would be replaced, and armcycles did not write it as it is; move it, or write elsewhere")
 
 
-def _replace(target: Path, data: bytes) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
+@contextlib.contextmanager
+def staging(target: Path) -> Iterator[Path]:
+    """A file to write, which replaces `target` if the block succeeds."""
     staged = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
+        yield staged
+        staged.replace(target)
+    finally:
+        if staged.exists():
+            staged.unlink()
+
+
+def _replace(target: Path, data: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with staging(target) as staged:
         staged.write_bytes(data)
         if target.exists():
             staged.chmod(target.stat().st_mode)
-        staged.replace(target)
-    finally:
-        staged.unlink(missing_ok=True)
 
 
 def sha256_of(path: Path) -> str:

@@ -184,13 +184,3 @@ class CoreSettings(TypedDict):
     predictor: Predictor
     pipeline: Pipelines
     board: Board | None
-
-
-def require_plain_caches(values: CoreSettings) -> None:
-    """Raises ValueError for a choice that only the built-in simulator has."""
-    plain = {"prefetch": False, "write_through": False, "write_allocate": True}
-    for name in CACHES:
-        cache: dict[str, object] = dict(values[name] or {})
-        keys = [key for key, value in plain.items() if cache.get(key, value) != value]
-        for key in keys + ["replacement"] * (cache.get("replacement") == "plru"):
-            raise ValueError(f"{name}.{key} is {str(cache[key]).lower()}, which only the built-in simulator models")

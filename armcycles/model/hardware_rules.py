@@ -32,6 +32,16 @@ def check_hardware(values: CoreSettings) -> None:
             raise CombinationError(f"l2.line: {l2['line']} bytes cannot hold a line of {name} ({cache['line']})")
 
 
+def require_plain_caches(values: CoreSettings) -> None:
+    """Refuses a choice that only the built-in simulator has."""
+    choices = {"prefetch": True, "write_through": True, "write_allocate": False, "replacement": "plru"}
+    for name in CACHES:
+        cache: dict[str, object] = dict(values[name] or {})
+        for key, choice in choices.items():
+            if cache.get(key) == choice:
+                raise ValueError(f"{name}.{key} is {str(choice).lower()}, which only the built-in simulator models")
+
+
 def _check_cache(name: str, cache: Cache) -> None:
     size, ways, line = cache["size"], cache["ways"], cache["line"]
     if size // line > MAX_CACHE_LINES:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from armcycles import sim
 from armcycles.base.errors import UsageError
+from armcycles.base.files import staging
 from armcycles.model.row import Row
 from armcycles.running.prepare import Prepared
 from armcycles.running.simulate import run_prepared
@@ -19,15 +20,8 @@ def run_traced(prepared: Prepared, destination: Path) -> list[Row]:
         raise UsageError(f"{destination} exists, and a trace does not show who wrote it; move it, or write elsewhere")
     if destination.exists() and not destination.is_file():
         return run_prepared(_writing_to(destination, prepared))
-    target = destination.resolve()
-    staged = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        rows = run_prepared(_writing_to(staged, prepared))
-        staged.replace(target)
-        return rows
-    finally:
-        if staged.exists():
-            staged.unlink()
+    with staging(destination.resolve()) as staged:
+        return run_prepared(_writing_to(staged, prepared))
 
 
 def _is_one_of_our_streams(path: Path) -> bool:

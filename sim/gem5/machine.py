@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from armcycles.base.errors import UsageError
 from armcycles.model.core import Core
-from armcycles.model.hardware import Cache, CoreSettings, Gem5Ignores, Memory, require_plain_caches
+from armcycles.model.hardware import Cache, CoreSettings, Gem5Ignores, Memory
+from armcycles.model.hardware_rules import require_plain_caches
 from armcycles.sim.gem5 import pipelines as gem5_pipelines
 
 CYCLE_PS = 1000

@@ -7,17 +7,8 @@ from typing import Any
 from armcycles.base.errors import UsageError, suggestion
 from armcycles.model.cfg_words import EARLY_BRANCH, PIPELINE_OPTIONS, POLICY_LETTERS, PREDICTOR_WORDS, QUEUE_MODEL
 from armcycles.model.core import Core, split_settings
-from armcycles.model.hardware import (
-    CACHES,
-    TLBS,
-    Cache,
-    CoreSettings,
-    Memory,
-    Predictor,
-    SimpleScalarPipeline,
-    Tlb,
-    require_plain_caches,
-)
+from armcycles.model.hardware import CACHES, TLBS, Cache, CoreSettings, Memory, Predictor, SimpleScalarPipeline, Tlb
+from armcycles.model.hardware_rules import require_plain_caches
 
 SECTION = "pipeline.simplescalar"
 
