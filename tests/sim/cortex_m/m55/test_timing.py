@@ -69,18 +69,19 @@ FLOAT = {
     "and pipelined": ("vmul.f32 s0, s1, s2; vadd.f16 s3, s4, s5", 2),
     "VMLA": ("vmla.f32 s0, s1, s2; vmla.f32 s3, s1, s2", 3 + 3),
     "VDIV": ("vmov.f16 s1, #3.0; vdiv.f16 s0, s1, s1; vmov.f32 s1, #-3.0; vdiv.f32 s0, s1, s1", 1 + 8 + 1 + 15),
-    "VSQRT": ("vmov.f64 d3, #3.0; vsqrt.f64 d2, d3", 1 + 28),
+    "VSQRT": ("vmov.f64 d3, #3.0; vsqrt.f64 d2, d3", 1 + 29),
     "of a zero, an infinity or less than 0": (
         "vmov.f32 s1, #-3.0; vdiv.f32 s0, s1, s2; vsqrt.f32 s3, s1; vdiv.f32 s4, s1, s0",
         1 + 3 * 5,
     ),
     "double precision": ("vadd.f64 d0, d0, d1; vmul.f64 d0, d0, d1; vfma.f64 d0, d0, d1; vmla.f64 d0, d0, d1", 96),
+    "which also holds up what does not need it": ("vadd.f64 d0, d1, d1; vmul.f64 d2, d1, d1", 15 + 21),
     "conversions and signs are late": ("vcvt.s32.f32 s0, s0; vneg.f32 s0, s0", 2 + 2),
     "a comparison is not": ("vcmp.f32 s0, s1; vmrs APSR_nzcv, fpscr", 2),
     "VSCCLRM": ("vscclrm {s0-s7, vpr}", 4 + 1),
     "a copy is not late": ("vmov.f32 s0, s1; vmov.f32 s1, s0", 2),
     "VLDR is, but not into a store": ("vldr s0, [r4]; vstr s0, [r5]; vldr d1, [r4]; vmov.f64 d2, d1", 2 + 3),
-    "VPUSH and VPOP": ("vpush {d0-d3}; vpop {d0-d3}", 5 + 5),
+    "VPUSH and VPOP": ("vpush {d0-d3}; vpop {d0-d3}", 9 + 9),
     "VMOV is late both ways": ("vmov s0, s1, r0, r1; vmov r0, r1, s0, s1", 2 + 2),
 }
 

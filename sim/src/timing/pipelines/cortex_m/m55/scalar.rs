@@ -99,7 +99,7 @@ impl Demands {
         match instruction.operation {
             Operation::TransferMultiple { .. } => one.wanting(ALONE).lasting(cycles, Cause::Issue),
             Operation::FloatTransfer { multiple: true, .. } => {
-                Self { float_latency: 1, ..one.wanting(ALONE).lasting(cycles + 1, Cause::Issue) }
+                Self { float_latency: 1, ..one.wanting(ALONE).lasting(usage.accesses() + 1, Cause::Issue) }
             }
             _ if usage.branches() || usage.moved_base == bit(SP) => one.wanting(ALONE),
             _ => one,
@@ -110,16 +110,22 @@ impl Demands {
         let cycles = match (op, bits) {
             (FloatOp::Arithmetic(Arithmetic::Divide) | FloatOp::SquareRoot, 16) => 8,
             (FloatOp::Arithmetic(Arithmetic::Divide) | FloatOp::SquareRoot, 32) => 15,
-            (FloatOp::Arithmetic(Arithmetic::Divide) | FloatOp::SquareRoot, _) => 28,
-            (FloatOp::Arithmetic(Arithmetic::Accumulate { fused: false, .. }), 64) => 35,
+            (FloatOp::Arithmetic(Arithmetic::Divide) | FloatOp::SquareRoot, _) => 29,
+            (FloatOp::Arithmetic(Arithmetic::Accumulate { fused: false, .. }), 64) => 36,
             (FloatOp::Arithmetic(Arithmetic::Accumulate { fused: false, .. }), _) => 3,
-            (FloatOp::Arithmetic(Arithmetic::Accumulate { .. }), 64) => 23,
-            (FloatOp::Arithmetic(Arithmetic::Multiply { .. }), 64) => 20,
-            (FloatOp::Arithmetic(Arithmetic::Add { .. }), 64) => 14,
+            (FloatOp::Arithmetic(Arithmetic::Accumulate { .. }), 64) => 24,
+            (FloatOp::Arithmetic(Arithmetic::Multiply { .. }), 64) => 21,
+            (FloatOp::Arithmetic(Arithmetic::Add { .. }), 64) => 15,
             (FloatOp::Constant(_) | FloatOp::Copy | FloatOp::Compare { .. }, _) => return self,
             _ => 1,
         };
-        self.lasting(cycles, Cause::Multiply).late()
+        // In double precision, the next instruction waits for the result whether it needs that or not.
+        let working = self.lasting(cycles, Cause::Multiply);
+        if bits == 64 && cycles > 1 {
+            working
+        } else {
+            working.late()
+        }
     }
 
     pub fn float(self, step: Step) -> Self {
