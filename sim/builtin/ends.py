@@ -126,6 +126,8 @@ def _notes(answer: dict[str, Any], how: str) -> Iterator[str]:
             f"the run ended {how}, where measured calls went on. The rows cover the first {cycles:,} cycles; "
             "--until-ms chooses another end"
         )
+    elif kind == "loop" and answer["end"]["loop"]["is_outlined"]:
+        yield f"the run ended {how}, which only a fault could leave. The rows hold none of its turns"
     elif kind not in ("exit", *_ASKED_FOR):
         yield f"the run ended {how}"
     for name, (calls, cycles) in answer["unfinished"].items():

@@ -1,5 +1,7 @@
 """Endless loops that use the FPU, move a pointer or print, and their relatives that something does leave."""
 
+import re
+
 import pytest
 
 from tests.support.bare import bare, on_both_engines
@@ -92,3 +94,78 @@ def test_newlibs_printf_is_passed_through(cli, firmware, turn, is_endless):
     elf = firmware(f"for (int n = 0;; n++) {{ {turn}; pause_a_while(); }}", NEWLIB)
     result = cli.expect("run", elf, "--core=cortex-m4", "--max-instructions=2000000")
     assert ("ended in an endless loop in main" in result.stderr) == is_endless
+
+
+HEAVY = """
+static volatile unsigned table[2000];
+WHOLE unsigned mix(unsigned x) { return x * 2654435761u + 1; }
+unsigned (*volatile step)(unsigned);
+WHOLE void heavy(void) {
+    for (unsigned i = 0, x = v; i < 200000; i++) {
+        switch ((x = step(x)) >> 29) {
+        case 0: table[x % 1999]++; break;
+        case 1: v = x; break;
+        case 2: x ^= table[i % 7]; break;
+        case 3: v += 3; break;
+        case 4: x += v; break;
+        default: x -= i;
+        }
+    }
+}
+"""
+
+
+@pytest.fixture
+def run_long(cli, tmp_path):
+    def run_long(body, before="", *words, flags=(), core="cortex-m4"):
+        elf = bare(tmp_path, f"step = mix; {body}", HEAVY + before, *flags, core=core)
+        return cli("run", elf, "--core", core, "--json", "--max-instructions=80000000", *words)
+
+    return run_long
+
+
+@pytest.mark.parametrize(
+    ("body", "before", "flags", "core"),
+    [
+        ('for (;;) { heavy(); say("#"); }', "", [], "cortex-m4"),
+        ("for (;;) heavy()", "", ["-Os"], "cortex-m0plus"),
+        ("for (;;) heavy()", "", ["-O0"], "cortex-m0plus"),
+        ("for (int n = 0;; n++) table[7 + n % 7] = n", "", [], "cortex-m4"),
+        ("start_ticks(1000000); for (;;) v++", 'void on_tick(void) { say("#"); }', ["-DOWN_TICK"], "cortex-m4"),
+    ],
+)
+def test_a_loop_is_ended_by_its_code_where_its_values_cannot_be_followed(run_long, body, before, flags, core):
+    result = run_long(f"work(3000); {body}", before, flags=flags, core=core)
+    assert "in an endless loop in main (" in result.stderr and "which only a fault could leave" in result.stderr
+    stores_of_work = 3000 * (2 if "-O0" in flags else 1)
+    assert stores_of_work <= result.rows[0]["stores"] <= stores_of_work + 12
+    assert ("#" in result.stderr) == ("say" in body + before)
+
+
+def test_a_long_function_that_such_a_loop_calls_gets_a_row_of_whole_calls(run_long):
+    result = run_long("for (;;) { v = 1; work(500000); heavy(); }", "", "--op=work")
+    assert "where measured calls went on" in result.stderr
+    assert result.rows[0]["stores"] == 500_000 * result.rows[0]["calls"] > 0
+
+
+@pytest.mark.parametrize(
+    ("body", "before", "place"),
+    [
+        ("for (;;) { heavy(); if (++ticks == 999) leave(); }", "", "leave"),
+        ("for (;;) { heavy(); if (v == 5) hang(); }", "WHOLE void hang(void) { for (;;) {} }", "hang"),
+        ("spare = quit; for (;;) { heavy(); if (v == 5) step = spare; }",
+         "WHOLE unsigned quit(unsigned x) { leave(); return x; } unsigned (*volatile spare)(unsigned);", "leave"),
+        ("for (;;) { heavy(); if (v == 5) REGISTER(0xe000ed0c) = 0x05fa0004; }", "", "main"),
+        ("start_ticks(999999); for (;;) heavy()", "void on_tick(void) { if (++ticks == 9999) leave(); }", "leave"),
+    ],
+)  # fmt: skip
+def test_such_a_loop_runs_on_if_its_code_has_a_way_out_which_is_named(run_long, body, before, place):
+    result = run_long(body, before, flags=["-DOWN_TICK"] if "on_tick" in before else [])
+    assert result.returncode == 1 and "ended in an endless loop" not in result.stderr
+    assert re.search(f"in main has no exit of its own, but may be left at 0x\\w+ in {place}\\.", result.stderr)
+
+
+def test_such_a_loop_does_all_the_work_that_it_may_run_out_of(run_long):
+    result = run_long("for (;;) if (ticks < 20) { heavy(); work(1000000 / 20); ticks++; }", "", "--op=work")
+    assert "may yet run out of work" in result.stderr
+    assert (result.rows[0]["calls"], result.rows[0]["stores"]) == (20, 1_000_000)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::isa::cpu::Cpu;
 use crate::isa::execute::{execute, Bus};
-use crate::isa::instruction::{Instruction, Location, Operation, Reg, LR, SP};
+use crate::isa::instruction::{Instruction, Location, Reg, LR, SP};
 use crate::isa::trap::Abort;
 use crate::isa::usage::bit;
 use crate::machine::exceptions::FIRST_RETURN;
@@ -20,7 +20,7 @@ const TOP: u32 = 0xa000_0000;
 const TAG: u32 = 0xcafe_0000;
 const FRAME_POINTERS: [Reg; 2] = [7, 11];
 /// A call may change r0 to r3, r12 and LR.
-const SCRATCH: u16 = 0x500f;
+pub const SCRATCH: u16 = 0x500f;
 
 pub struct Frame {
     /// Of the call, or of the instruction that was running.
@@ -58,10 +58,6 @@ impl Bus for Watcher<'_> {
 
 fn is_in_frame(address: u32) -> bool {
     TOP.wrapping_sub(address) < 1 << 28
-}
-
-fn is_call(instruction: &Instruction) -> bool {
-    matches!(instruction.operation, Operation::Branch { link: true, .. } | Operation::BranchExchange { link: true, .. })
 }
 
 impl Progress {
@@ -104,7 +100,7 @@ fn progress_at(at: Location, machine: &Machine) -> Option<Progress> {
         let (usage, next) = (instruction.usage, instruction.next());
         // ARMv4 calls through a pointer by setting LR first.
         let calls =
-            is_call(&instruction) || usage.branches() && progress.cpu.registers[usize::from(LR)] == next.address;
+            instruction.is_call() || usage.branches() && progress.cpu.registers[usize::from(LR)] == next.address;
         if instruction.addresses().contains(&at.address) {
             return Some(progress);
         } else if !usage.branches() && !instruction.is_conditional() {
@@ -172,7 +168,7 @@ pub fn backtrace(cpu: &Cpu, blamed: u32, machine: &Machine) -> Vec<Frame> {
         match machine.decode(at) {
             // It has run, so the stack is no longer its function's.
             Ok(last) if last.usage.writes & bit(SP) != 0 => return frames,
-            last => (cpu.at, knows_link) = (at, !last.is_ok_and(|last| is_call(&last))),
+            last => (cpu.at, knows_link) = (at, !last.is_ok_and(|last| last.is_call())),
         }
     }
     while let Some(link) = leave_function(&mut cpu, knows_link, machine).filter(|_| frames.len() < MOST_FRAMES) {

@@ -59,6 +59,7 @@ pub fn of_end<P: Pipeline>(simulation: &Simulation<P>) -> Value {
             "function": function,
             "is_in_root": function == root,
             "wait": found.and_then(|found| machine.explain_wait(found.waits_for?, simulation.cycles())),
+            "is_outlined": found.is_some_and(|found| found.is_outlined),
             "primask": machine.cpu.system.primask,
             "basepri": machine.cpu.system.basepri,
         });

@@ -513,6 +513,17 @@ impl Instruction {
         }
     }
 
+    /// Where a load finds its constant, if that lies at a fixed offset from the PC.
+    pub fn literal_address(&self) -> Option<u32> {
+        let addressing = self.addressing().filter(|addressing| addressing.is_literal())?;
+        let Operand::Immediate { value, .. } = addressing.offset else { return None };
+        Some(if addressing.add { self.pc_value().wrapping_add(value) } else { self.pc_value().wrapping_sub(value) })
+    }
+
+    pub fn is_call(&self) -> bool {
+        matches!(self.operation, Operation::Branch { link: true, .. } | Operation::BranchExchange { link: true, .. })
+    }
+
     /// How a load or store with an offset finds its address.
     pub fn addressing(&self) -> Option<Addressing> {
         match self.operation {

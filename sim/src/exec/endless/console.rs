@@ -18,8 +18,8 @@ const SCRATCH: u16 = 0x100f;
 const LONGEST_TEXT: u32 = 1024;
 /// The digits of a long long in octal, with a prefix.
 const LONGEST_INTEGER: [u32; 2] = [12, 23];
-const SEMIHOSTING: [u32; 2] = [0xab, 0x12_3456];
-const LINUX_WRITE: u32 = 4;
+pub const SEMIHOSTING: [u32; 2] = [0xab, 0x12_3456];
+pub const LINUX_WRITE: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub enum Routine {
@@ -58,7 +58,7 @@ const ROUTINES: [(&str, Routine); 13] = [
 #[derive(Default)]
 pub struct Library {
     routines: FxHashMap<u32, Routine>,
-    write: Option<u32>,
+    pub write: Option<u32>,
 }
 
 impl Library {

@@ -9,7 +9,9 @@
 
 mod console;
 mod graph;
+pub mod outline;
 mod path;
+mod pointers;
 mod precision;
 mod remainders;
 mod stores;
@@ -51,6 +53,8 @@ pub struct Loop {
     pub prints: bool,
     /// What a deep search had to keep, if it took one.
     pub precision: Option<Precision>,
+    /// It was followed by its code alone, so a fault may yet leave it.
+    pub is_outlined: bool,
 }
 
 impl Loop {
@@ -153,7 +157,8 @@ impl Search<'_> {
                     return Err(OUTSIDE);
                 }
                 let (crossed, precision) = (self.crossed.clone(), self.is_deep.then(|| self.precision.clone()));
-                return Ok(Loop { code, outermost, crossed, waits_for: None, prints: self.prints, precision });
+                let (waits_for, prints) = (None, self.prints);
+                return Ok(Loop { code, outermost, crossed, waits_for, prints, precision, is_outlined: false });
             }
         }
     }

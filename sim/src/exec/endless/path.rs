@@ -277,11 +277,10 @@ impl Path {
         for (register, word) in moved.iter().zip(loaded) {
             word.err().into_iter().for_each(|cause| self.lose(bit(*register), cause));
         }
-        match instruction.operation {
-            Operation::Branch { link: true, .. } | Operation::BranchExchange { link: true, .. } => {
-                self.returns.push(instruction.next().address);
-            }
-            _ => self.note_return(),
+        if instruction.is_call() {
+            self.returns.push(instruction.next().address);
+        } else {
+            self.note_return();
         }
         self.require(bit(SP) | bit(PC))?;
         (self.returns.len() <= DEEPEST_CALLS).then_some(script.stored).ok_or(OUTSIDE)

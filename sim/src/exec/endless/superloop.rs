@@ -36,7 +36,7 @@ fn loop_through(start: Location, machine: &Machine) -> Option<u32> {
         let instruction = machine.decode(at).ok().filter(|_| seen.len() < LONGEST_LOOP)?;
         let goes_on = Some(instruction.next());
         let targets = match instruction.operation {
-            Operation::Branch { link: true, .. } | Operation::BranchExchange { link: true, .. } => [goes_on, None],
+            _ if instruction.is_call() => [goes_on, None],
             // Its cases are taken to come back.
             Operation::TableBranch { .. } => [Some(start), None],
             _ if !instruction.usage.branches() => [goes_on, None],

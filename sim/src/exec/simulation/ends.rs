@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::superloops::Superloops;
 use super::Simulation;
-use crate::exec::endless::{self, Depth, Loop};
+use crate::exec::endless::outline::{outline, Outline, WayOut};
+use crate::exec::endless::{self, Depth, Loop, Places};
 use crate::exec::jit::Jit;
-use crate::isa::instruction::LR;
+use crate::isa::instruction::{Location, LR};
 use crate::machine::program::Program;
 use crate::timing::Pipeline;
 
@@ -36,6 +37,12 @@ pub struct Until {
     pub addresses: Vec<u32>,
     pub output: Option<String>,
     pub ms: Option<f64>,
+}
+
+impl Until {
+    fn places<'a>(&'a self, boundaries: &'a [u32]) -> Places<'a> {
+        Places { ends: &self.addresses, boundaries, awaits_output: self.output.is_some() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -165,7 +172,7 @@ impl<P: Pipeline> Simulation<P> {
             self.end_if_endless(End::Loop);
             self.jit.iter_mut().for_each(Jit::take_idle_loops);
         } else if self.ends.superloops.awaits(address) {
-            self.look_deeply(self.ends.looks);
+            self.arrive_in_superloop(self.ends.looks);
         } else if instructions >= self.ends.next_look {
             self.take_turn_to_look();
         }
@@ -199,16 +206,28 @@ impl<P: Pipeline> Simulation<P> {
         (code & 0xffff == SPIN || code == SLEEP_FOR_EVER) && at.thumb && self.ends.seen_idle_loops.insert(at.address)
     }
 
-    pub(super) fn look(&mut self, deep: Option<Depth>) -> Option<Loop> {
+    /// The addresses at which operations begin and end.
+    fn boundaries(&self) -> Vec<u32> {
         let measured = self.measured.iter().flat_map(|calls| &calls.function.entries);
         let spanned = self.span.iter().flat_map(|span| span.awaited());
-        let boundaries: Vec<u32> = measured.chain(spanned).chain(&self.marks.entries).copied().collect();
-        let (until, is_rationed) = (&self.ends.until, deep.is_none());
-        let places =
-            endless::Places { ends: &until.addresses, boundaries: &boundaries, awaits_output: until.output.is_some() };
-        let (found, steps) = endless::find(&mut self.machine, self.meter.instruments.hierarchy.now, places, deep);
+        measured.chain(spanned).chain(&self.marks.entries).copied().collect()
+    }
+
+    pub(super) fn look(&mut self, deep: Option<Depth>) -> Option<Loop> {
+        let (boundaries, is_rationed) = (self.boundaries(), deep.is_none());
+        let (now, places) = (self.cycles(), self.ends.until.places(&boundaries));
+        let (found, steps) = endless::find(&mut self.machine, now, places, deep);
         self.ends.steps_spent += if is_rationed { steps as i64 } else { 0 };
         found
+    }
+
+    /// For a loop through this address. None if an output is awaited, since any turn may print it.
+    pub(super) fn outline(&self, address: u32) -> Option<Result<Outline, WayOut>> {
+        let (machine, boundaries) = (&self.machine, self.boundaries());
+        let taken = self.contexts.handlers.keys().map(|exception| machine.handler_of(*exception));
+        let handlers: Vec<u32> = machine.coming_exceptions().into_iter().map(|(_, entry)| entry).chain(taken).collect();
+        let (start, places) = (Location::aligned(address, machine.cpu.at.thumb), self.ends.until.places(&boundaries));
+        (!places.awaits_output).then(|| outline(machine, start, &handlers, places))
     }
 
     #[cold]
@@ -275,7 +294,10 @@ impl<P: Pipeline> Simulation<P> {
         let Replay { found, before, .. } = replay.clone();
         let depth = found.precision.clone().map(|precision| Depth { precision, steps: u64::MAX });
         // A loop may have work to do in its first turns.
-        if instructions >= before || self.look(depth).is_some_and(|now| now.code.is_subset(&found.code)) {
+        if instructions >= before
+            || found.is_outlined
+            || self.look(depth).is_some_and(|now| now.code.is_subset(&found.code))
+        {
             self.ends.found = Some(found);
             return self.end(End::Loop);
         }

@@ -1,7 +1,8 @@
-//! When a deep search for an endless loop is tried. It is costly, so only in a loop that has no exit of its own.
+//! When a loop with no exit of its own gets a deep search, and then an outline. Both are too costly for any other.
 
 use super::ends::End;
 use super::Simulation;
+use crate::exec::endless::outline::{Outline, WayOut};
 use crate::exec::endless::superloop::{self, Superloop};
 use crate::exec::endless::{Depth, Precision};
 use crate::timing::Pipeline;
@@ -11,12 +12,17 @@ const FIRST_WATCH: u64 = 4;
 const LONGEST_STRIDE: u64 = 16;
 /// A search may take longer as the run does.
 const STEPS_PER_LOOK: u64 = 10_000;
-/// By then the run has taken some tenths of a second.
-const LOOKS_BEFORE_ADVICE: u64 = 32;
+/// By then the run has taken a tenth of a second or more, and most faults have shown.
+const LOOKS_BEFORE_OUTLINE: u64 = 32;
+/// Between so many arrivals at its head lies a whole turn, with all that it prints.
+const ARRIVALS: u8 = 2;
+const LOOKS_OF_GRACE: u64 = 3;
 
 #[derive(Default)]
 pub struct Superloops {
     next_watch: u64,
+    /// At the latest watch.
+    was_seen: bool,
     /// The search starts from the loop's own function. The flag says that the JIT stops there for no other reason.
     awaited: Option<(Superloop, bool)>,
     /// The lowest address of the latest loop, and the bytes printed when the core was first seen in it.
@@ -24,6 +30,11 @@ pub struct Superloops {
     /// After a search of that loop has failed.
     next_search: u64,
     precision: Precision,
+    /// The arrivals at the head of an outlined loop that are still awaited.
+    arrivals_left: u8,
+    /// It has an outline with a way out.
+    is_open: bool,
+    has_turned: bool,
     has_advised: bool,
 }
 
@@ -40,24 +51,75 @@ impl<P: Pipeline> Simulation<P> {
             return;
         }
         self.ends.superloops.next_watch = looks + looks.min(LONGEST_STRIDE);
-        self.stop_awaiting();
-        let Some(found) = superloop::find(&mut self.machine) else { return };
-        let state = &mut self.ends.superloops;
+        let (found, state) = (superloop::find(&mut self.machine), &mut self.ends.superloops);
+        let Some(found) = found else {
+            // The core may only be at a place that has no backtrace.
+            if std::mem::take(&mut state.was_seen) {
+                state.next_watch = looks + 1;
+            }
+            return;
+        };
+        state.was_seen = true;
         if state.latest.is_none_or(|(first, _)| first != found.first) {
             (state.latest, state.next_search) = (Some((found.first, self.machine.host.printed)), 0);
-            state.precision = Precision::default();
+            (state.precision, state.arrivals_left, state.is_open) = Default::default();
         }
-        if looks < state.next_search {
-            return self.advise_on(found, looks);
+        if state.arrivals_left > 0 {
+            return;
         }
-        let is_here = found.next == self.machine.cpu.at.address;
-        let jit = self.jit.as_mut().filter(|jit| !is_here && !jit.stops_at(found.next));
-        state.awaited = Some((found, jit.map(|jit| jit.stop_at(found.next)).is_some()));
-        if is_here {
+        let (is_search_due, is_open) = (looks >= state.next_search, state.is_open);
+        self.stop_awaiting();
+        if !is_search_due {
+            if looks >= LOOKS_BEFORE_OUTLINE && !is_open {
+                self.try_outline(found);
+            }
+        } else if found.next == self.machine.cpu.at.address {
             self.look_deeply(looks);
         } else {
-            self.interpreter.stop_at(found.next);
+            self.await_arrival(found);
         }
+    }
+
+    fn await_arrival(&mut self, found: Superloop) {
+        let jit = self.jit.as_mut().filter(|jit| !jit.stops_at(found.next));
+        self.ends.superloops.awaited = Some((found, jit.map(|jit| jit.stop_at(found.next)).is_some()));
+        self.interpreter.stop_at(found.next);
+    }
+
+    #[cold]
+    pub(super) fn arrive_in_superloop(&mut self, looks: u64) {
+        let state = &mut self.ends.superloops;
+        let Some(left) = state.arrivals_left.checked_sub(1) else { return self.look_deeply(looks) };
+        state.arrivals_left = left;
+        let Some((found, _)) = state.awaited.filter(|_| left == 0) else { return };
+        self.stop_awaiting();
+        // That turn may have stored a pointer, or brought a handler.
+        let Some(outline) = self.closed_outline(found) else { return };
+        self.end_in(outline.found, End::LoopSeenLate);
+        // Measured calls have to be seen to go on.
+        if !std::mem::replace(&mut self.ends.superloops.has_turned, true) {
+            self.ends.superloops.next_watch = looks + LOOKS_OF_GRACE;
+        }
+    }
+
+    fn try_outline(&mut self, found: Superloop) {
+        match self.closed_outline(found) {
+            Some(outline) if outline.always_passes(found.next) => {
+                self.ends.superloops.arrivals_left = ARRIVALS;
+                self.await_arrival(Superloop { next: outline.head, ..found });
+            }
+            Some(_) => self.advise_on(found, "may yet run out of work"),
+            None => {}
+        }
+    }
+
+    fn closed_outline(&mut self, found: Superloop) -> Option<Outline> {
+        let outline = self.outline(found.next);
+        let name_way_out = |way_out: &WayOut| {
+            self.ends.superloops.is_open = true;
+            self.advise_on(found, &format!("may be left at {}", self.describe(*way_out)));
+        };
+        outline?.inspect_err(name_way_out).ok()
     }
 
     fn stop_awaiting(&mut self) {
@@ -70,7 +132,7 @@ impl<P: Pipeline> Simulation<P> {
     }
 
     #[cold]
-    pub(super) fn look_deeply(&mut self, looks: u64) {
+    fn look_deeply(&mut self, looks: u64) {
         self.stop_awaiting();
         let depth = Depth { precision: self.ends.superloops.precision.clone(), steps: STEPS_PER_LOOK * looks };
         let Some(found) = self.look(Some(depth)) else {
@@ -85,16 +147,18 @@ impl<P: Pipeline> Simulation<P> {
         }
     }
 
-    fn advise_on(&mut self, found: Superloop, looks: u64) {
-        let is_due = looks >= LOOKS_BEFORE_ADVICE && !self.ends.has_been_chosen();
-        if is_due && !std::mem::replace(&mut self.ends.superloops.has_advised, true) {
-            let function = self.machine.program.function_at(found.first);
-            let place = function.map_or(String::new(), |it| format!(" in {}", it.name.escape_debug()));
+    fn describe(&self, address: u32) -> String {
+        let function = self.machine.program.function_at(address);
+        format!("{address:#010x}{}", function.map_or(String::new(), |it| format!(" in {}", it.name.escape_debug())))
+    }
+
+    fn advise_on(&mut self, found: Superloop, doubt: &str) {
+        if !self.ends.has_been_chosen() && !std::mem::replace(&mut self.ends.superloops.has_advised, true) {
             self.machine.host.end_line();
             eprintln!(
-                "armcycles: the loop at {:#010x}{place} has no exit of its own, but is not proved endless. \
-                 If it is, end the run with --until-ms or --until-output",
-                found.first
+                "armcycles: the loop at {} has no exit of its own, but {doubt}. \
+                 If it is endless, end the run with --until-ms or --until-output",
+                self.describe(found.first)
             );
         }
     }

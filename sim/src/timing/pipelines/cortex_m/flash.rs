@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::config::board::{FlashConfig, FlashMode};
 use crate::config::{Core, PipelineConfig};
-use crate::isa::instruction::{Instruction, Operand};
+use crate::isa::instruction::Instruction;
 use crate::timing::memory::access::{Access, Kind};
 use crate::timing::memory::bus::{Nearness, Reach, Source, Target};
 use crate::timing::{Age, Hardware, Question, Step};
@@ -231,7 +231,7 @@ impl Flash {
         first: Reach,
         hardware: &mut impl Hardware,
     ) -> Transfers {
-        let (accesses, literal) = (step.instruction.usage.accesses(), literal_address(step.instruction));
+        let (accesses, literal) = (step.instruction.usage.accesses(), step.instruction.literal_address());
         let (mut cycles, mut last_wait, mut reach) = (0, 0, first);
         for word in 0..accesses {
             // A block transfer stays in one memory, and only flash has more to tell.
@@ -253,11 +253,4 @@ impl Flash {
         let Transfers { cycles, target, .. } = self.transfers(state, step, first, hardware);
         (cycles, target)
     }
-}
-
-fn literal_address(instruction: &Instruction) -> Option<u32> {
-    let addressing = instruction.addressing().filter(|addressing| addressing.is_literal())?;
-    let Operand::Immediate { value, .. } = addressing.offset else { return None };
-    let base = instruction.pc_value();
-    Some(if addressing.add { base.wrapping_add(value) } else { base.wrapping_sub(value) })
 }
