@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from armcycles.base.elf.reader import VARIABLE, Elf
-from armcycles.base.errors import UsageError
+from armcycles.base.errors import RunError, UsageError
 from armcycles.base.paths import KERNELS, STUDIES
 from armcycles.model.kernel import find_kernel
 from armcycles.model.study import DEFAULT_STUDY, read_study
@@ -68,6 +68,8 @@ def lengthen(prepared: Prepared, instructions: int, elf: Path) -> Program:
     def count(repeats: int) -> int:
         write_patched(prepared.elf, {REPEATS: repeats}, elf)
         answer = builtin.ask_engine(builtin.engine_request(elf, prepared.core, prepared.options), quiet=True)
+        if answer["end"]["kind"] != "exit":
+            raise RunError("it never exits, so its peers would not end")
         return builtin.simulation_of(answer).operations[WHOLE_PROGRAM]["instructions"] or 0
 
     repeats, wanted = 1, 2
