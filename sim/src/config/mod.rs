@@ -219,7 +219,7 @@ impl Core {
         if let Some(memory) = self.memory {
             require_range("memory.first_latency", memory.first_latency, 0, LONGEST_LATENCY)?;
             require_range("memory.next_latency", memory.next_latency, 0, LONGEST_LATENCY)?;
-            require(memory.bus_width > 0, "memory.bus_width", "must be at least 1")?;
+            require(memory.bus_width.is_power_of_two(), "memory.bus_width", "must be a power of two")?;
         }
         self.predictor.iter().try_for_each(PredictorConfig::check)?;
         self.check_fetch_path()?;

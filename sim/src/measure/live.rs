@@ -36,7 +36,7 @@ impl SureFetches {
         self.is_watching = hierarchy.uses_caches && hierarchy.code.cache.is_some() && hierarchy.interfaces.is_none();
         if self.is_watching {
             (self.block_bits, self.minds_hits) = (hierarchy.code_block_bits(), hierarchy.code.minds_hits());
-            self.hit = hierarchy.settled_answer(&Question::<Age>::Fetch(0)).unwrap_or_default();
+            self.hit = hierarchy.code_hit_answer();
         }
     }
 
@@ -96,12 +96,12 @@ impl Instruments {
 
     #[inline(never)]
     fn load_now(&mut self, age: Age) -> Answer {
-        self.hierarchy.answer(Question::Load(self.latest(age)))
+        self.hierarchy.access(self.latest(age), false)
     }
 
     #[inline(never)]
     fn store_now(&mut self, age: Age) -> Answer {
-        self.hierarchy.answer(Question::Store(self.latest(age)))
+        self.hierarchy.access(self.latest(age), true)
     }
 
     #[inline(never)]

@@ -14,8 +14,10 @@ const LAST_FULL_PASSAGES: u64 = 2;
 /// When the deadline is likely to come within so many passages, the risk is high, and a brief batch aims at it.
 const LAST_PASSAGES: u64 = 32;
 const MOST_REFUSALS: usize = 4;
+/// In passages.
+const MEMORY: u64 = 128;
 
-/// Sums over the latest batches, in which each counts half as much as the next.
+/// Sums over the latest batches. The older ones fade by up to half with each, but hardly with a handler's few passages.
 pub struct Pace {
     passages: u64,
     accesses: u64,
@@ -42,9 +44,11 @@ impl Default for Pace {
 
 impl Pace {
     pub fn note(&mut self, passages: usize, accesses: usize, cycles: u64) {
-        self.passages = self.passages.div_ceil(2) + passages as u64;
-        self.accesses = self.accesses.div_ceil(2) + accesses as u64;
-        self.cycles = self.cycles.div_ceil(2) + cycles;
+        let kept = MEMORY - (passages as u64).min(MEMORY / 2);
+        let faded = |sum: u64| (sum * kept).div_ceil(MEMORY);
+        self.passages = faded(self.passages) + passages as u64;
+        self.accesses = faded(self.accesses) + accesses as u64;
+        self.cycles = faded(self.cycles) + cycles;
         self.refusals *= usize::from(passages == 0);
         self.limit = (2 * self.limit).min(LARGEST_BATCH as u64);
     }

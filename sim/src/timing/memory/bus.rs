@@ -1,7 +1,7 @@
 //! A microcontroller's buses. Its caches stand before the flash alone, and have no timing of their own.
 
 use crate::config::board::{FlashConfig, FlashMode};
-use crate::config::{CacheConfig, Core};
+use crate::config::Core;
 use crate::timing::memory::access::{Access, Kind};
 use crate::timing::memory::cache::Cache;
 use crate::timing::memory::hierarchy::Hierarchy;
@@ -119,8 +119,6 @@ pub struct Bus {
     pub cached_reads: u64,
     random: Random,
     flash: FlashConfig,
-    /// il1 and dl1.
-    caches: [Option<CacheConfig>; 2],
     /// Of the run so far: a read that has begun outlasts a change.
     most_wait_states: u8,
     has_slow_ram: bool,
@@ -142,7 +140,6 @@ impl Bus {
             cached_reads: 0,
             random: Random::default(),
             flash,
-            caches: [core.il1, core.dl1],
             most_wait_states: mode.wait_states,
             has_slow_ram: core.board.as_ref().is_some_and(|board| board.slow_ram.is_some()),
             buffers_constants: core.shares_flash_buffer(),
@@ -237,12 +234,8 @@ impl Hierarchy {
         bus.caches_constants = bus.flash.caches_constants(mode);
         bus.has_line_buffer = mode.line_buffer;
         bus.most_wait_states = bus.most_wait_states.max(mode.wait_states);
-        let [il1, dl1] = bus.caches;
-        for (port, config, is_on) in [(&mut self.code, il1, mode.il1), (&mut self.data, dl1, mode.dl1)] {
-            if let (Some(cache), Some(config), false) = (&mut port.cache, config, is_on) {
-                let old = std::mem::replace(cache, Cache::new(config));
-                (cache.counts, cache.classifier) = (old.counts, old.classifier);
-            }
+        for (port, is_on) in [(&mut self.code, mode.il1), (&mut self.data, mode.dl1)] {
+            port.cache.iter_mut().filter(|_| !is_on).for_each(Cache::empty);
         }
         self.switch_interfaces(mode);
     }

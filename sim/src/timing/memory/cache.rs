@@ -47,6 +47,8 @@ pub struct Cache {
     ways: usize,
     replacement: Replacement,
     orders_by_use: bool,
+    /// It orders by use, or classifies.
+    minds_hits: bool,
     hit_latency: u64,
     tags: Tags,
     /// By their places in `tags`.
@@ -56,7 +58,7 @@ pub struct Cache {
     recency: Recency,
     prefetches: bool,
     /// Random replacement draws a victim only once a set is full.
-    pub fills_empty_ways: bool,
+    fills_empty_ways: bool,
     /// An eviction holds the bus to the next level for a cycle.
     bus_free: u64,
     pub counts: CacheCounts,
@@ -77,11 +79,13 @@ impl Cache {
     }
 
     fn with_lines(lines: u32, ways: u32, line: u32, replacement: Replacement, latency: u32) -> Self {
+        let orders_by_use = matches!(replacement, Replacement::Lru | Replacement::Plru) && ways > 1;
         Self {
             line_bits: line.ilog2(),
             ways: ways as usize,
             replacement,
-            orders_by_use: matches!(replacement, Replacement::Lru | Replacement::Plru) && ways > 1,
+            orders_by_use,
+            minds_hits: orders_by_use,
             hit_latency: latency.into(),
             tags: Tags::new((lines / ways) as usize, ways as usize),
             lines: vec![Line::default(); lines as usize],
@@ -97,7 +101,20 @@ impl Cache {
     }
 
     pub fn classify_misses(&mut self) {
-        self.classifier = Some(Box::new(Classifier::new(self.lines.len())));
+        (self.classifier, self.minds_hits) = (Some(Box::new(Classifier::new(self.lines.len()))), true);
+    }
+
+    pub fn fill_empty_ways_first(&mut self) {
+        self.fills_empty_ways = true;
+    }
+
+    /// Loses its lines, and keeps its counts.
+    pub fn empty(&mut self) {
+        let sets = self.next_victims.len();
+        (self.tags, self.recency) = (Tags::new(sets, self.ways), Recency::new(sets, self.ways));
+        self.lines.fill(Line::default());
+        self.next_victims.fill(0);
+        (self.unsettled, self.bus_free) = Default::default();
     }
 
     /// Swaps contents with an equal cache of an earlier run. The clock and the counts begin again.
@@ -151,15 +168,18 @@ impl Cache {
     /// Whether the order of its hits decides anything.
     #[inline]
     pub fn minds_hits(&self) -> bool {
-        self.orders_by_use || self.classifier.is_some()
+        self.minds_hits
     }
 
     /// Does all that a settled access does.
     #[inline(always)]
     pub fn note_hit(&mut self, address: u32) {
-        if self.classifier.is_some() || !self.tags.are_hints_unique() {
+        if !self.minds_hits {
+            return;
+        }
+        if self.classifier.is_some() | !self.tags.are_hints_unique() {
             self.note_hit_slowly(address);
-        } else if self.orders_by_use {
+        } else {
             // SAFETY: each hint is a place.
             unsafe { self.recency.touch_each(std::iter::once(self.tags.hint(address >> self.line_bits))) }
         }
@@ -174,7 +194,7 @@ impl Cache {
     #[inline(always)]
     pub fn note_hits(&mut self, addresses: impl Iterator<Item = u32> + Clone) {
         if !self.tags.are_hints_unique() {
-            return self.note_hits_one_by_one(addresses);
+            return addresses.for_each(|address| self.note_hit_slowly(address));
         }
         if self.orders_by_use {
             self.touch_hinted(addresses.clone());
@@ -182,11 +202,6 @@ impl Cache {
         if let Some(classifier) = &mut self.classifier {
             classifier.record_hits(addresses, self.line_bits);
         }
-    }
-
-    #[inline(never)]
-    fn note_hits_one_by_one(&mut self, addresses: impl Iterator<Item = u32>) {
-        addresses.for_each(|address| self.note_hit_slowly(address));
     }
 
     #[inline(never)]
@@ -209,11 +224,22 @@ impl Cache {
     /// Gives the cycles until the data is there. A miss takes what the next level takes, with no hit latency on top.
     #[inline(always)]
     pub fn access(&mut self, address: u32, write: bool, now: u64, backing: &mut impl Backing) -> u64 {
-        let tag = address >> self.line_bits;
-        let Some(place) = self.look_up(tag) else { return self.miss(tag, write, now, backing) };
+        self.access_if_held(address, write, now).unwrap_or_else(|| self.miss(address, write, now, backing))
+    }
+
+    /// The same if the line is there or on its way. Else it does nothing.
+    #[inline(always)]
+    pub fn access_if_held(&mut self, address: u32, write: bool, now: u64) -> Option<u64> {
+        let place = self.look_up(address >> self.line_bits)?;
         let line = &mut self.lines[place];
         line.dirty |= write;
-        line.arrives.saturating_sub(now).max(self.hit_latency)
+        Some(line.arrives.saturating_sub(now).max(self.hit_latency))
+    }
+
+    /// The same for a read of a line that is not.
+    #[inline(always)]
+    pub fn read_absent(&mut self, address: u32, now: u64, backing: &mut impl Backing) -> u64 {
+        self.bring(address >> self.line_bits, false, now, backing)
     }
 
     /// A read with no timing, for a cache whose lines arrive at once. Gives whether it hits.
@@ -228,7 +254,7 @@ impl Cache {
 
     #[inline(always)]
     fn miss_instantly(&mut self, tag: u32, random: &mut Random) {
-        (self.counts.misses, self.fills_empty_ways) = (self.counts.misses + 1, true);
+        self.count_miss(tag);
         let set = self.tags.set_of(tag);
         let way = self.victim(set, random);
         self.replace(tag, set * self.ways + way);
@@ -237,23 +263,57 @@ impl Cache {
     /// Reads so until one does not turn out as it is marked: true for a hit. Gives how many did.
     #[inline(never)]
     pub fn repeat_reads(&mut self, reads: &[(u32, bool)], random: &mut Random) -> usize {
+        if self.ways == 1 && !self.minds_hits && self.replacement != Replacement::Random {
+            return self.repeat_direct_reads(reads);
+        }
         reads.iter().take_while(|(address, hits)| self.read_instantly(*address, random) == *hits).count()
+    }
+
+    /// The same where each line has one place.
+    #[inline(always)]
+    fn repeat_direct_reads(&mut self, reads: &[(u32, bool)]) -> usize {
+        let Self { tags, lines, unsettled, counts, line_bits, .. } = self;
+        let (held, mut misses, mut fills) = (tags.directly(), 0, 0);
+        let mask = held.len() - 1;
+        let repeats = |(address, hits): &&(u32, bool)| {
+            let tag = address >> *line_bits;
+            let old = std::mem::replace(&mut held[tag as usize & mask], tag);
+            if old != tag {
+                (misses, fills) = (misses + 1, fills + u64::from(old == Tags::EMPTY));
+                if std::mem::take(&mut lines[tag as usize & mask].is_watched) {
+                    unsettled.push(old << *line_bits);
+                }
+            }
+            (old == tag) == *hits
+        };
+        let repeated = reads.iter().take_while(repeats).count();
+        (counts.misses, counts.replacements) = (counts.misses + misses, counts.replacements + misses - fills);
+        repeated
     }
 
     /// Notes the use of a line, and gives its place if it is there.
     #[inline(always)]
     fn look_up(&mut self, tag: u32) -> Option<usize> {
-        let found = self.tags.find(tag);
-        if let Some(classifier) = &mut self.classifier {
-            classifier.record(tag, found.is_none());
+        let place = self.tags.find(tag)?;
+        if self.minds_hits {
+            self.classifier.iter_mut().for_each(|classifier| classifier.record_hit(tag));
+            self.recency.touch(place);
         }
-        found.inspect(|place| self.recency.touch(*place))
+        Some(place)
+    }
+
+    #[inline(always)]
+    fn count_miss(&mut self, tag: u32) {
+        self.counts.misses += 1;
+        self.classifier.iter_mut().for_each(|classifier| classifier.record_miss(tag));
     }
 
     /// Gives the address of the line that leaves.
     #[inline(always)]
     fn replace(&mut self, tag: u32, place: usize) -> Option<u32> {
-        self.recency.touch(place);
+        if self.orders_by_use {
+            self.recency.touch(place);
+        }
         let evicted = self.tags.replace(tag, place)? << self.line_bits;
         self.counts.replacements += 1;
         if std::mem::take(&mut self.lines[place].is_watched) {
@@ -271,19 +331,31 @@ impl Cache {
                 way
             }
             Replacement::Lru => self.recency.oldest(set),
-            Replacement::Random if !self.fills_empty_ways => random.draw() as usize % self.ways,
-            Replacement::Plru | Replacement::Random if (self.next_victims[set] as usize) < self.ways => {
-                self.next_victims[set] += 1;
-                self.next_victims[set] as usize - 1
-            }
-            Replacement::Plru => self.recency.oldest_by_halves(set),
-            Replacement::Random => random.draw() as usize % self.ways,
+            Replacement::Plru | Replacement::Random => self.rarer_victim(set, random),
         }
     }
 
     #[inline(never)]
-    fn miss(&mut self, tag: u32, write: bool, now: u64, backing: &mut impl Backing) -> u64 {
-        self.counts.misses += 1;
+    fn rarer_victim(&mut self, set: usize, random: &mut Random) -> usize {
+        let is_plru = self.replacement == Replacement::Plru;
+        if (is_plru || self.fills_empty_ways) && (self.next_victims[set] as usize) < self.ways {
+            self.next_victims[set] += 1;
+            self.next_victims[set] as usize - 1
+        } else if is_plru {
+            self.recency.oldest_by_halves(set)
+        } else {
+            random.draw() as usize % self.ways
+        }
+    }
+
+    #[inline(never)]
+    fn miss(&mut self, address: u32, write: bool, now: u64, backing: &mut impl Backing) -> u64 {
+        self.bring(address >> self.line_bits, write, now, backing)
+    }
+
+    #[inline(always)]
+    fn bring(&mut self, tag: u32, write: bool, now: u64, backing: &mut impl Backing) -> u64 {
+        self.count_miss(tag);
         let set = self.tags.set_of(tag);
         let way = self.victim(set, backing.random());
         let cycles = self.fill(tag, (set, way), write, now, backing);

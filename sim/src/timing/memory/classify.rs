@@ -52,10 +52,7 @@ impl Classifier {
     }
 
     #[inline]
-    pub fn record(&mut self, line: u32, missed: bool) {
-        if missed {
-            return self.record_miss(line);
-        }
+    pub fn record_hit(&mut self, line: u32) {
         let slot = line as usize % HIT_SLOTS;
         if self.hits[slot].line != line {
             self.take_slot(slot, line);
@@ -67,7 +64,7 @@ impl Classifier {
     #[inline(always)]
     pub fn record_hits(&mut self, mut addresses: impl Iterator<Item = u32>, line_bits: u32) {
         while let Some(line) = self.record_hits_with_slots(&mut addresses, line_bits) {
-            self.record(line, false);
+            self.record_hit(line);
         }
     }
 
@@ -97,7 +94,7 @@ impl Classifier {
     }
 
     #[inline(never)]
-    fn record_miss(&mut self, line: u32) {
+    pub fn record_miss(&mut self, line: u32) {
         self.catch_up();
         let class = self.use_line(line);
         self.counts[class] += 1;

@@ -45,6 +45,7 @@ pub struct Hierarchy {
     paths: Paths,
     /// Whether any of them goes through the caches. Otherwise those stand before the flash alone.
     pub uses_caches: bool,
+    has_plain_data_cache: bool,
     pub bus: Bus,
     pub interfaces: Option<Interfaces>,
 }
@@ -59,7 +60,7 @@ impl Hierarchy {
         };
         let is_shared = core.fetch_through != FirstCache::Il1;
         let [il1, il2] = [core.il1, core.il2].map(|cache| cache.filter(|_| !is_shared));
-        let code = Port::new(il1, core.itlb, memory_is_free || is_shared);
+        let mut code = Port::new(il1, core.itlb, memory_is_free || is_shared);
         let (mut data, mut first_stream) = (Port::new(core.dl1, core.dtlb, memory_is_free), 0);
         match core.pipeline.builtin {
             PipelineConfig::Queue(queue) => {
@@ -72,10 +73,14 @@ impl Hierarchy {
             _ => {}
         }
         let paths = Paths::new(core, flash);
+        if paths.to_code() != Path::Caches {
+            code.cache.iter_mut().chain(&mut data.cache).for_each(Cache::fill_empty_ways_first);
+        }
         let tables = core.predictor.filter(|config| config.kind.has_tables());
         let is_m7 = matches!(core.pipeline.builtin, PipelineConfig::CortexM7(_));
         Self {
             now: 0,
+            has_plain_data_cache: paths.to_code() == Path::Caches && data.writes_back_plainly(),
             code,
             data,
             l2: core.l2.map(Cache::new),
@@ -149,13 +154,56 @@ impl Hierarchy {
         self.shared_cache().map_or(u32::MAX, Cache::line_bits).min(self.code.block_bits())
     }
 
+    /// Fetches within an aligned range of so many bits that are answered as hits change nothing that a later one can tell.
+    pub fn code_order_bits(&self) -> u32 {
+        let further = self.l2.iter().chain(&self.il2).map(Cache::hit_latency);
+        let quickest_miss = further.chain(self.code.walk_latency()).fold(self.memory.latency(1), u64::min);
+        if self.uses_caches && quickest_miss <= Delay::from(self.code_hit_answer()).cycles {
+            return self.code_block_bits();
+        }
+        let caches = self.code.cache.iter().chain(&self.code.tlb).chain(self.shared_cache());
+        caches.filter(|cache| cache.minds_hits()).map(Cache::line_bits).fold(u32::BITS, u32::min)
+    }
+
+    /// Whether data goes straight to a cache that writes back, so that a line that was loaded stays until the next miss.
+    #[inline(always)]
+    pub fn has_plain_data_cache(&self) -> bool {
+        self.has_plain_data_cache
+    }
+
+    /// `load` or `store`, with the commonest cases in the caller's own code.
+    #[inline(always)]
+    pub fn access(&mut self, access: Access, write: bool) -> Answer {
+        let (address, now) = (access.address(), self.now);
+        let plain = self.data.cache.as_mut().filter(|_| self.has_plain_data_cache && !access.is_stray());
+        let cycles = match plain.map(|cache| cache.access_if_held(address, write, now)) {
+            Some(Some(cycles)) => cycles,
+            _ if write => return self.store(access),
+            Some(None) => self.miss_data(address),
+            None => return self.load(access),
+        };
+        let answer = self.data.translate(address, cycles, now, &mut self.memory.random);
+        if write {
+            self.hit_answers[1]
+        } else {
+            answer
+        }
+    }
+
+    #[inline(never)]
+    fn miss_data(&mut self, address: u32) -> u64 {
+        let (now, (port, mut behind)) = (self.now, self.data_path());
+        port.cache.as_mut().map_or(0, |cache| cache.read_absent(address, now, &mut behind))
+    }
+
     /// For any question but those that need the log of accesses or the wrong path.
     #[inline(always)]
     pub fn answer(&mut self, question: Question<Access>) -> Answer {
         match question {
             Question::Fetch(address) => self.fetch(address),
-            Question::Load(access) => self.load(access),
-            Question::Store(access) => self.store(access),
+            Question::Load(access) | Question::Store(access) => {
+                self.access(access, matches!(question, Question::Store(_)))
+            }
             Question::Translate(access) => self.translate(access),
             Question::Predict { address, in_flight } => self.predict(address, in_flight),
             Question::Train { address, taken, place } => self.train(address, taken, place),
@@ -173,8 +221,8 @@ impl Hierarchy {
         }
     }
 
-    #[inline]
-    pub fn load(&mut self, access: Access) -> Answer {
+    #[inline(never)]
+    fn load(&mut self, access: Access) -> Answer {
         match self.paths.to(access.address()) {
             Path::Caches if self.is_dropped(access) => {
                 self.dropped_accesses += 1;
@@ -189,8 +237,8 @@ impl Hierarchy {
         }
     }
 
-    #[inline]
-    pub fn store(&mut self, access: Access) -> Answer {
+    #[inline(never)]
+    fn store(&mut self, access: Access) -> Answer {
         match self.paths.to(access.address()) {
             Path::Caches if access.address() < 4 && self.drops_null_strays && !self.is_mapped(access) => {
                 self.dropped_accesses += 1;

@@ -108,7 +108,6 @@ impl Hierarchy {
         interfaces.are_on = [mode.il1, mode.dl1];
         (self.code.is_uncached, self.data.is_uncached) = (!mode.il1, !mode.dl1);
         self.memory.flash_wait = u64::from(mode.wait_states) * interfaces.bus_divider;
-        self.code.cache.iter_mut().chain(&mut self.data.cache).for_each(|cache| cache.fills_empty_ways = true);
     }
 
     /// No fetch, load or store takes more cycles, with the longest stall of the pipeline that may come with it.

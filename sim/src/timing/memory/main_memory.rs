@@ -28,7 +28,7 @@ impl MainMemory {
     #[inline]
     pub fn latency(&self, bytes: u32) -> u64 {
         let Some(config) = self.config else { return 1 };
-        let transfers = u64::from(bytes.div_ceil(config.bus_width));
+        let transfers = u64::from((bytes + config.bus_width - 1) >> config.bus_width.trailing_zeros());
         u64::from(config.first_latency) + u64::from(config.next_latency) * (transfers - 1)
     }
 }
@@ -43,6 +43,7 @@ pub struct SecondLevel<'a> {
 }
 
 impl Backing for MemoryAt<'_> {
+    #[inline(always)]
     fn read(&mut self, address: u32, bytes: u32, _: u64) -> u64 {
         let Self(memory, now) = self;
         let Some(config) = memory.config else { return 1 };
@@ -65,6 +66,7 @@ impl Backing for MemoryAt<'_> {
 }
 
 impl SecondLevel<'_> {
+    #[inline(always)]
     fn access(&mut self, address: u32, write: bool, now: u64) -> Option<u64> {
         let cache = self.cache.as_mut()?;
         *self.accesses += 1;
@@ -73,10 +75,12 @@ impl SecondLevel<'_> {
 }
 
 impl Backing for SecondLevel<'_> {
+    #[inline(always)]
     fn read(&mut self, address: u32, bytes: u32, now: u64) -> u64 {
         self.access(address, false, now).unwrap_or_else(|| self.memory.read(address, bytes, now))
     }
 
+    #[inline(always)]
     fn write(&mut self, address: u32, now: u64) {
         self.access(address, true, now);
     }

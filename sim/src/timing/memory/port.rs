@@ -84,6 +84,10 @@ impl Port {
         self.cache.as_ref().map_or(1, Cache::hit_latency)
     }
 
+    pub fn walk_latency(&self) -> Option<u64> {
+        self.tlb.as_ref().map(|_| self.walk_latency)
+    }
+
     /// Aligned blocks of this many address bits are settled, or not, as a whole. At most a 4 KiB page.
     pub fn block_bits(&self) -> u32 {
         let half_line = self.write_buffer.as_ref().map(WriteBuffer::half_line_bits);
@@ -115,6 +119,11 @@ impl Port {
         if let Some(tlb) = &mut self.tlb {
             tlb.note_hit(address);
         }
+    }
+
+    /// Whether a store that hits in its cache goes no further.
+    pub fn writes_back_plainly(&self) -> bool {
+        self.cache.is_some() && self.write_buffer.is_none() && !self.writes_through
     }
 
     /// Asking again for a word that is on its way gives the time that is left, as asking a cache does.

@@ -1,8 +1,5 @@
 //! Which line each way of a cache holds, and a quick way to find one.
 
-/// No address has this line number, since a line holds at least 8 bytes.
-const EMPTY: u32 = u32::MAX;
-
 /// Places count through all the ways of all the sets.
 pub struct Tags {
     ways: usize,
@@ -17,16 +14,26 @@ pub struct Tags {
 }
 
 impl Tags {
+    /// No address has this line number, since a line holds at least 8 bytes.
+    pub const EMPTY: u32 = u32::MAX;
+
     pub fn new(sets: usize, ways: usize) -> Self {
         let set_bits = sets.ilog2();
         let hint_bits = if ways == 1 { set_bits } else { (set_bits + 16).min(20).max(set_bits + 2) };
-        let (lines, hints) = (vec![EMPTY; sets * ways], vec![0; 1 << hint_bits]);
+        let lines = vec![Self::EMPTY; sets * ways];
+        let hints = if ways == 1 { (0..sets as u32).collect() } else { vec![0; 1 << hint_bits] };
         Self { ways, lines, hints, hint_mask: (1 << hint_bits) - 1, crowded: vec![false; sets], crowded_sets: 0 }
     }
 
     #[inline(always)]
     pub fn set_of(&self, line: u32) -> usize {
         line as usize & (self.crowded.len() - 1)
+    }
+
+    /// The lines by place. With one way, they can be changed here, since each hint is always right.
+    #[inline(always)]
+    pub fn directly(&mut self) -> &mut [u32] {
+        &mut self.lines
     }
 
     /// If so, the hint of a line that is there is its place.
@@ -67,16 +74,16 @@ impl Tags {
         let evicted = std::mem::replace(&mut self.lines[place], line);
         let rival = self.line_at_hint(line);
         self.hints[(line & self.hint_mask) as usize] = place as u32;
-        let has_rival = (rival ^ line) & self.hint_mask == 0 && rival != line && rival != EMPTY;
+        let has_rival = (rival ^ line) & self.hint_mask == 0 && rival != line && rival != Self::EMPTY;
         if has_rival || !self.are_hints_unique() && self.crowded[self.set_of(line)] {
             self.renew_hints(self.set_of(line));
         }
-        (evicted != EMPTY).then_some(evicted)
+        (evicted != Self::EMPTY).then_some(evicted)
     }
 
     #[cold]
     fn renew_hints(&mut self, set: usize) {
-        let held = (set * self.ways..(set + 1) * self.ways).filter(|place| self.lines[*place] != EMPTY);
+        let held = (set * self.ways..(set + 1) * self.ways).filter(|place| self.lines[*place] != Self::EMPTY);
         held.clone().for_each(|place| self.hints[(self.lines[place] & self.hint_mask) as usize] = place as u32);
         let is_crowded = held.clone().any(|place| self.hint(self.lines[place]) != place);
         self.crowded_sets += usize::from(is_crowded);

@@ -20,7 +20,7 @@ pub struct Summary {
 impl Predictor {
     /// None unless all go to different counters, and the branch target buffer knew each.
     pub fn summarise<A>(&self, questions: &[(Question<A>, Answer)]) -> Option<Box<[Summary]>> {
-        let mut summaries = Vec::<Summary>::new();
+        let mut summaries = self.is_bimodal().then(Vec::<Summary>::new)?;
         for (question, answer) in questions {
             let (Question::Predict { address, .. } | Question::Train { address, .. }) = *question else { return None };
             let counter = self.bimodal.place_of(slot_of(address));
@@ -46,7 +46,7 @@ impl Predictor {
                 summary.target = (self.targets.first_way(address) as u32, address);
             }
         }
-        self.is_bimodal().then(|| summaries.into())
+        Some(summaries.into())
     }
 
     /// Does what the questions do, if they would get the same answers and leave the branch target buffer as it is.

@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 
+use super::latest_load::LatestLoad;
 use crate::machine::mapping::Mapping;
 use crate::machine::memory::{Memory, PAGE};
 use crate::measure::meter::Instruments;
@@ -14,6 +15,7 @@ use crate::timing::memory::port::Port;
 
 /// Rights may change within a larger block, which could then never be a known hit.
 const LARGEST_BLOCK_BITS: u32 = 6;
+const RECENT_MISSES: usize = 32;
 
 /// Where data settles by region, marks a block whose page is counted, but that is no hit. One of `mark_of` may stand above it.
 const UNSETTLED: u8 = 2;
@@ -127,6 +129,9 @@ pub struct KnownHits {
     pub code_edition: u64,
     /// False while the accesses that are not timed yet may be undone.
     pub counts_pages_ahead: bool,
+    pub latest_load: LatestLoad,
+    /// Blocks of data that missed lately, by their low bits.
+    missed: [u32; RECENT_MISSES],
 }
 
 /// All that it takes to read `Blocks`, in a form that stays in registers.
@@ -138,9 +143,25 @@ pub struct Glance<'a> {
 
 impl Glance<'_> {
     #[inline(always)]
-    pub fn at(self, address: u32) -> u8 {
+    fn at(self, address: u32) -> u8 {
         // SAFETY: there is a byte for every block.
         unsafe { *self.bytes.get_unchecked((address >> self.bits) as usize) }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, access: Access) -> bool {
+        access.is_aligned() && self.at(access.address()) >= access.demand()
+    }
+
+    /// It is the same only for aligned accesses of one kind to one block.
+    #[inline(always)]
+    pub fn block_of(self, access: Access) -> u64 {
+        access.0 >> self.bits
+    }
+
+    #[inline(always)]
+    pub fn holds_fetch(self, address: u32) -> bool {
+        self.at(address) != 0
     }
 }
 
@@ -148,7 +169,8 @@ impl Glance<'_> {
 fn first_unknown(data: Glance, accesses: &[Access]) -> Option<usize> {
     // Groups of a fixed size make the compiler unroll the search.
     const GROUP: usize = 8;
-    let search = |accesses: &[Access]| accesses.iter().position(|access| data.at(access.address()) < access.demand());
+    let is_unknown = |access: &Access| data.at(access.stored_address()) < access.stored_demand();
+    let search = |accesses: &[Access]| accesses.iter().position(is_unknown);
     let mut groups = accesses.chunks_exact(GROUP);
     let in_groups = groups.by_ref().enumerate().find_map(|(number, group)| Some(GROUP * number + search(group)?));
     in_groups.or_else(|| Some(accesses.len() - groups.remainder().len() + search(groups.remainder())?))
@@ -159,6 +181,8 @@ impl KnownHits {
         Ok(Self {
             code_edition: 1,
             counts_pages_ahead: true,
+            latest_load: LatestLoad::NONE,
+            missed: [u32::MAX; RECENT_MISSES],
             data: Blocks::new(hierarchy.data.block_bits())?,
             code: Blocks::new(hierarchy.code_block_bits())?,
         })
@@ -170,14 +194,9 @@ impl KnownHits {
         [self.code.glance(), self.data.glance()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, access: Access) -> bool {
-        access.is_aligned() && self.holds_aligned(access)
-    }
-
-    #[inline]
-    fn holds_aligned(&self, access: Access) -> bool {
-        self.data.get(access.address()) >= access.demand()
+        self.data.glance().holds(access)
     }
 
     /// The index of the first access that is no known hit. It may pass an unaligned one, whose passage asks about it.
@@ -226,6 +245,19 @@ impl KnownHits {
         std::hint::black_box(accesses.iter().fold(0, |all, access| all ^ read(access.address())));
     }
 
+    #[inline(always)]
+    pub fn note_miss(&mut self, access: Access) {
+        let block = access.address() >> self.data.bits;
+        self.missed[block as usize % RECENT_MISSES] = block;
+    }
+
+    /// Most such blocks leave before they are used again, so learning them would not pay.
+    #[inline(always)]
+    pub fn has_just_missed(&self, access: Access) -> bool {
+        let block = access.address() >> self.data.bits;
+        self.missed[block as usize % RECENT_MISSES] == block
+    }
+
     /// Makes an access a known hit, with its whole block, if it can be.
     #[inline(never)]
     pub fn learn(&mut self, access: Access, memory: &Memory, instruments: &mut Instruments) -> bool {
@@ -250,7 +282,7 @@ impl KnownHits {
 
     #[inline(always)]
     pub fn holds_fetch(&self, address: u32) -> bool {
-        self.code.get(address) != 0
+        self.code.glance().holds_fetch(address)
     }
 
     #[inline(never)]
@@ -292,6 +324,7 @@ impl KnownHits {
 
     /// After a cut, each page must be seen again to be counted.
     pub fn forget_pages(&mut self, pages: &[u32]) {
+        self.latest_load = LatestLoad::NONE;
         for page in pages {
             self.data.remove(page * PAGE, PAGE.ilog2());
         }

@@ -4,7 +4,9 @@
 //! 2. Else its remembered questions are put again, and lead to an outcome.
 //! 3. If they lead nowhere yet, the pipeline model runs, and what it does is remembered.
 
+mod gist;
 mod known_hits;
+mod latest_load;
 mod outcome_counts;
 mod plan;
 mod profiled;
@@ -25,6 +27,7 @@ use crate::timing::memory::access::Access;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::Pipeline;
 use known_hits::KnownHits;
+use latest_load::LatestLoad;
 use outcome_counts::OutcomeCounts;
 use plan::{LogView, Plan};
 use profiled::Profiled;
@@ -34,10 +37,10 @@ use shortcuts::{Ahead, Shortcuts};
 use tables::{Start, StateNumber, Tables};
 use work::Fork;
 
-/// After so many stretches in a row on which data missed, no shortcut is looked for until there is one without.
-const MISSING_STREAK: u8 = 2;
-/// Most lines then leave before they are used again, so only one stretch in so many makes known hits.
-const LEARNING_INTERVAL: u8 = 8;
+/// A search for shortcuts that takes fewer in a row, and ends at a miss, has not paid.
+const FEWEST_TAKEN: usize = 2;
+/// The pause after such a search doubles each time, up to so many stretches.
+const LONGEST_PAUSE: u8 = 63;
 
 pub struct Memo<P: Pipeline> {
     tables: Tables<P::State>,
@@ -52,7 +55,9 @@ pub struct Memo<P: Pipeline> {
     has_grown: bool,
     /// dl1's misses when the last batch began.
     misses_before: u64,
-    missing_streak: u8,
+    /// The latest pause in the search for shortcuts, and the stretches that are left of it.
+    pause: u8,
+    pause_left: u8,
     /// The next stretch: its state, its first instruction in the passage, and its first access.
     state: StateNumber,
     index: u32,
@@ -75,7 +80,8 @@ impl<P: Pipeline> Memo<P> {
             times_filled: 0,
             has_grown: false,
             misses_before: 0,
-            missing_streak: 0,
+            pause: 0,
+            pause_left: 0,
             state: 0,
             index: 0,
             position: 0,
@@ -95,6 +101,7 @@ impl<P: Pipeline> Memo<P> {
 
     /// Must follow every use of the hierarchy by others.
     pub fn note_changes(&mut self, hierarchy: &mut Hierarchy) {
+        self.known_hits.latest_load = LatestLoad::NONE;
         self.known_hits.forget_evicted_code(hierarchy);
         if self.known_hits.forget_evicted_data(hierarchy) {
             self.known_end = 0;
@@ -144,17 +151,22 @@ impl<P: Pipeline> Memo<P> {
                 self.times_filled += 1;
                 self.forget(traces, meter);
             }
-            let mut fork = None;
-            if self.takes_shortcuts && self.missing_streak < MISSING_STREAK {
+            let (mut fork, before, searches) = (None, done, self.takes_shortcuts && self.pause_left == 0);
+            if searches {
                 self.extend_known_hits(memory, &mut meter.instruments);
                 fork = self.take_shortcuts(passages, &mut done, &mut meter.instruments, (deadline.cycle, &is_too_late));
+                self.pause *= u8::from(done - before < FEWEST_TAKEN);
             }
             if let Some(&passage) = passages.get(done) {
                 if self.index == 0 && fork.is_none() && is_too_late(passage, meter.instruments.hierarchy.now) {
                     meter.instruments.log.length = self.position;
                     break;
                 }
-                self.time_in_detail(passage, fork, traces, memory, meter);
+                let met_miss = self.time_in_detail(passage, fork, traces, memory, meter);
+                self.pause_left = self.pause_left.saturating_sub(1);
+                if searches && met_miss {
+                    (self.pause_left, self.pause) = (self.pause, (2 * self.pause + 1).min(LONGEST_PAUSE));
+                }
                 done += usize::from(self.index == 0);
             }
         }
@@ -187,14 +199,16 @@ impl<P: Pipeline> Memo<P> {
         let (mut state, mut index, mut view) =
             (self.state, self.index, LogView { log: &log.entries, position: self.position });
         let (mut now, mut instructions, mut checkpoints, mut next, mut fork) = (hierarchy.now, 0, 0, *done, None);
+        let mut before = passages.get(next.wrapping_sub(1)).copied().unwrap_or_default();
         while let Some(&passage) = passages.get(next) {
             let ahead = Ahead { start: Start { passage, state, index }, view, known_end: self.known_end };
-            let mut shortcut = self.shortcuts.recent(ahead.start);
+            let mut shortcut = self.shortcuts.likely(before, ahead.start);
             if !shortcut.surely_holds(ahead, &self.known_hits) {
                 hierarchy.now = now;
                 let Some(number) = self.find_shortcut(passage, state, index, view, hierarchy) else { break };
                 shortcut = self.shortcuts.numbered(number);
             }
+            before = passage;
             if deadline != u64::MAX && index == 0 {
                 let is_exact = !shortcut.has_work && shortcut.outcome.next_index == 0;
                 if if is_exact { now + shortcut.outcome.cycles >= deadline } else { is_too_late(passage, now) } {
@@ -230,7 +244,6 @@ impl<P: Pipeline> Memo<P> {
                 index = rarely(outcome.next_index.into());
             }
         }
-        self.missing_streak *= u8::from(instructions == 0);
         (self.state, self.index, self.position, *done, hierarchy.now) = (state, index, view.position, next, now);
         tally.instructions += instructions;
         trail.passed += checkpoints;
@@ -247,10 +260,13 @@ impl<P: Pipeline> Memo<P> {
         hierarchy: &mut Hierarchy,
     ) -> Option<u32> {
         let ahead = Ahead { start: Start { passage, state, index }, view, known_end: self.known_end };
+        if let Some(number) = self.shortcuts.renew_recent(ahead, &mut self.known_hits, hierarchy) {
+            return Some(number);
+        }
         self.shortcuts.find(self.tables.known_root(ahead.start)?, ahead, &mut self.known_hits, hierarchy)
     }
 
-    /// The other two ways, for one stretch.
+    /// The other two ways, for one stretch. Gives `Replay::met_miss`.
     #[inline(never)]
     fn time_in_detail(
         &mut self,
@@ -259,29 +275,26 @@ impl<P: Pipeline> Memo<P> {
         traces: &[Trace],
         memory: &Memory,
         meter: &mut Meter<P>,
-    ) {
+    ) -> bool {
         let (start, position) = (Start { passage, state: self.state, index: self.index }, self.position);
         let (instruments, root, nature) = (&mut meter.instruments, self.tables.root(start), self.nature);
-        let (began, counted) = (instruments.hierarchy.now, position.max(self.known_end));
+        let (began, known_end) = (instruments.hierarchy.now, self.known_end);
         let first = fork.map_or(root.node, |(node, answer)| self.tables.tree.fork(node, answer));
-        let (known_hits, learns) = (&mut self.known_hits, self.missing_streak % LEARNING_INTERVAL == 0);
         let mut replay = Replay {
             instruments,
-            known_hits,
+            known_hits: &mut self.known_hits,
             memory,
             nature,
             position,
             began,
-            learns,
             met_miss: false,
+            met_new_page: false,
             lost_hits: false,
         };
         let replayed = replay.follow(&mut self.tables.tree, first);
-        let Replay { met_miss, lost_hits, .. } = replay;
+        let Replay { met_miss, met_new_page, lost_hits, .. } = replay;
         self.known_end *= usize::from(!lost_hits);
-        self.missing_streak =
-            if met_miss { self.missing_streak.checked_add(1).unwrap_or(LEARNING_INTERVAL) } else { 0 };
-        self.has_grown = replayed.is_none() || !met_miss;
+        self.has_grown = replayed.is_none() || self.pause_left == 0;
         let number = replayed.unwrap_or_else(|| {
             let stretch = Stretch { start, traces, memory, position, began, nature };
             let number = record(stretch, &meter.pipeline, &mut self.tables, instruments);
@@ -296,12 +309,15 @@ impl<P: Pipeline> Memo<P> {
         instruments.trail.passed += usize::from(outcome.checkpoints);
         (self.state, self.index) = (outcome.next_state, outcome.next_index.into());
         self.position = position + usize::from(outcome.accesses);
-        self.count_pages(counted..self.position, memory, instruments);
-        if self.takes_shortcuts && replayed.is_some() && !met_miss {
+        let has_seen_pages = replayed.is_some() && !met_new_page && !nature.settles_by_region;
+        let counted = position + if has_seen_pages { outcome.asked.into() } else { 0 };
+        self.count_pages(counted.max(known_end)..self.position, memory, instruments);
+        if self.takes_shortcuts && replayed.is_some() && !met_miss && self.pause_left == 0 {
             let (tree, view) = (&self.tables.tree, LogView { log: &instruments.log.entries, position });
             let plan = || Plan::of(tree, outcome, view, &instruments.hierarchy, nature);
             self.shortcuts.offer((start, root), outcome, plan);
         }
+        met_miss
     }
 
     #[inline(always)]

@@ -1,19 +1,22 @@
 //! Runs the pipeline model over a stretch, and adds what it did to the tables.
 
-use super::plan::Comparison;
+use arrayvec::ArrayVec;
+
+use super::gist::Gist;
+use super::plan::{Comparison, LogView};
 use super::replay::Nature;
-use super::tables::{Action, Details, Gist, Outcome, Start, Tables};
+use super::tables::{Action, Details, Outcome, Start, Tables};
 use crate::exec::jit::trace::Trace;
 use crate::machine::memory::Memory;
 use crate::measure::counts::Tally;
 use crate::measure::event::Event;
 use crate::measure::meter::{Instruments, Offset};
-use crate::timing::predictors::Predictor;
 use crate::timing::wrong_path::Speculation;
 use crate::timing::{Answer, Cause, Count, Hardware, Pipeline, Question};
 
 /// More would make stretches longer, but so varied that few would recur.
 const MOST_MISSES: u8 = 4;
+const MOST_FETCHED: usize = 16;
 
 struct Recorder<'a, S> {
     tables: &'a mut Tables<S>,
@@ -29,8 +32,12 @@ struct Recorder<'a, S> {
     cycles: u64,
     tally: Tally,
     comparisons: Vec<Comparison>,
-    /// The block of the last fetch, if that was a hit: fetching it again hits too, and changes nothing.
-    fetched_block: Option<u32>,
+    /// A bit for each of the stretch's accesses that a question has named.
+    asked: u128,
+    /// The blocks whose fetches have hit since the last miss, and would hit again with nothing changed.
+    fetched: ArrayVec<u32, MOST_FETCHED>,
+    /// That holds only while fetches stay within an aligned range of so many bits.
+    order_bits: u32,
     block_bits: u32,
     misses: u8,
     /// The misses of fetches recur with the code, so they end no stretch.
@@ -44,7 +51,7 @@ impl<S> Recorder<'_, S> {
     fn implied(&self, question: Question<Offset>) -> Option<Answer> {
         let hierarchy = &self.instruments.hierarchy;
         match question {
-            Question::Fetch(address) if self.fetched_block == Some(address >> self.block_bits) => {
+            Question::Fetch(address) if self.fetched.iter().rev().any(|block| *block == address >> self.block_bits) => {
                 hierarchy.settled_answer(&question)
             }
             Question::SameAddress { first, second, mask } => self
@@ -56,25 +63,8 @@ impl<S> Recorder<'_, S> {
         }
     }
 
-    fn gist(&self, question: Question<Offset>, answer: Answer) -> Gist {
-        let Instruments { hierarchy, log, .. } = &*self.instruments;
-        let is_hit = hierarchy.settled_answer(&question) == Some(answer);
-        match question {
-            Question::Fetch(address) if is_hit => Gist::CodeHit(address),
-            Question::Load(offset) if self.nature.must_answer(log.at(self.position, offset)) => Gist::Other,
-            Question::Load(offset) | Question::Store(offset) if is_hit => Gist::DataHit(offset, true),
-            Question::Translate(offset) if is_hit => Gist::DataHit(offset, false),
-            Question::LatestSame { first, second, among } if answer == 0 => {
-                among.try_into().map_or(Gist::Other, |among| Gist::Apart { first, second, among })
-            }
-            Question::Predict { address, in_flight }
-                if hierarchy.predictor.as_ref().is_some_and(Predictor::is_bimodal) =>
-            {
-                Gist::Predict { address, in_flight, answer: answer as u8 }
-            }
-            Question::Train { address, taken, place } => Gist::Train { address, taken, place },
-            _ => Gist::Other,
-        }
+    fn is_near_last_fetch(&self, address: u32) -> bool {
+        self.fetched.last().is_some_and(|last| u64::from(last << self.block_bits ^ address) >> self.order_bits == 0)
     }
 
     fn keep_for_profile(&mut self, event: impl FnOnce() -> Event) {
@@ -86,25 +76,33 @@ impl<S> Recorder<'_, S> {
     fn note(&mut self, question: Question<Offset>, answer: Answer) {
         let hierarchy = &self.instruments.hierarchy;
         let missed = hierarchy.is_miss(&question, answer);
+        if let Question::Load(offset @ 0..) | Question::Store(offset @ 0..) | Question::Translate(offset @ 0..) =
+            question
+        {
+            self.asked |= 1u128.checked_shl(offset as u32).unwrap_or(0);
+        }
         let is_regular = self.has_regular_fetches && matches!(question, Question::Fetch(_));
         self.misses = self.misses.saturating_add((missed && !is_regular).into());
         match question {
             Question::Fetch(address) => {
-                let hit = !missed && !hierarchy.code.is_uncached;
-                self.fetched_block = hit.then_some(address >> self.block_bits);
+                let (block, hit) = (address >> self.block_bits, !missed && !hierarchy.code.is_uncached);
+                if !hit || self.fetched.is_full() || !self.is_near_last_fetch(address) {
+                    self.fetched.clear();
+                }
+                self.fetched.extend(hit.then_some(block));
             }
             Question::SameAddress { first, second, mask } => {
                 self.comparisons.push(Comparison { first, second, mask, same: answer == 1 });
             }
-            // A constant that goes through il1 may evict that block, or be used more recently.
+            // A constant that goes through il1 may evict those blocks, or be used more recently.
             Question::Load(_) if hierarchy.bus.unified_cache && hierarchy.settled_answer(&question) != Some(answer) => {
-                self.fetched_block = None
+                self.fetched.clear()
             }
             // So may any data access, in a cache that fetches share.
             Question::Load(_) | Question::Store(_) | Question::Speculate(Speculation::Load(_))
                 if hierarchy.shares_a_cache() =>
             {
-                self.fetched_block = None
+                self.fetched.clear()
             }
             _ => {}
         }
@@ -124,7 +122,12 @@ impl<S> Hardware for Recorder<'_, S> {
         let answer = self.given.next().map(|(_, answer)| answer).unwrap_or_else(|| {
             self.instruments.hierarchy.now = self.began + self.cycles;
             let answer = self.instruments.answer(question, self.position, self.memory);
-            self.tables.tree.push(Action::Ask(question), self.gist(question, answer), self.cycles, answer);
+            let Instruments { hierarchy, log, .. } = &*self.instruments;
+            let view = LogView { log: &log.entries, position: self.position };
+            let is_near = matches!(question, Question::Fetch(address) if self.is_near_last_fetch(address));
+            let reorders = self.nature.minds_code_hits && !is_near;
+            let gist = Gist::of((question, answer), self.cycles, reorders, view, hierarchy, self.nature);
+            self.tables.tree.push(Action::Ask(question), gist.unwrap_or(Gist::Other), self.cycles, answer);
             answer
         });
         self.note(question, answer);
@@ -170,6 +173,7 @@ pub fn record<P: Pipeline>(
     let first_event = tables.events.len() as u32;
     let mut recorder = Recorder {
         block_bits: instruments.hierarchy.code_block_bits(),
+        order_bits: instruments.hierarchy.code_order_bits(),
         has_regular_fetches: instruments.hierarchy.has_regular_flash_cache(),
         longest_blame: pipeline.longest_blame(),
         nature,
@@ -184,7 +188,8 @@ pub fn record<P: Pipeline>(
         cycles: 0,
         tally: Tally::default(),
         comparisons: Vec::new(),
-        fetched_block: None,
+        asked: 0,
+        fetched: ArrayVec::new(),
         misses: 0,
     };
     for index in start.index as usize..start.passage.length() {
@@ -199,13 +204,22 @@ pub fn record<P: Pipeline>(
         }
     }
 
-    let Recorder { accesses, checkpoints, cycles, mut tally, .. } = recorder;
+    let Recorder { accesses, asked, checkpoints, cycles, mut tally, .. } = recorder;
     let (number, instructions) = (tables.details.len() as u32, std::mem::take(&mut tally.instructions) as u16);
     let next_state = tables.number(&state, pipeline);
     let next_index = ((start.index as usize + usize::from(instructions)) % start.passage.length()) as u16;
-    let accesses = accesses as u16;
-    tables.outcomes.push(Outcome { number, next_state, cycles, instructions, next_index, accesses, checkpoints });
+    let (accesses, asked) = (accesses as u16, asked.trailing_ones() as u8);
+    tables.outcomes.push(Outcome {
+        number,
+        next_state,
+        cycles,
+        instructions,
+        next_index,
+        accesses,
+        checkpoints,
+        asked,
+    });
     tables.details.push(Details { start, tally, events: first_event..tables.events.len() as u32 });
-    tables.tree.push(Action::End(number), Gist::Other, cycles, 0);
+    tables.tree.push(Action::End(number), Gist::End(number), cycles, 0);
     number
 }

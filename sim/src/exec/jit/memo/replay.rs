@@ -1,14 +1,16 @@
 //! Puts a tree's questions again, one by one. Those about known hits do not reach the hierarchy.
 
+use super::gist::{Asked, Gist, Way};
 use super::known_hits::KnownHits;
+use super::latest_load::LatestLoad;
 use super::plan::LogView;
-use super::tables::{Action, Gist, Tree};
+use super::tables::{Action, Tree};
 use crate::machine::memory::Memory;
 use crate::measure::meter::{Instruments, Offset};
 use crate::timing::memory::access::{Access, Kind};
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::wrong_path::Speculation;
-use crate::timing::{bits_of, Answer, Question};
+use crate::timing::{bits_of, Answer, Delay, Question};
 
 /// What stays the same in a hierarchy for as long as the memo lives.
 #[derive(Clone, Copy)]
@@ -41,10 +43,10 @@ pub struct Replay<'a> {
     /// The log position and cycle at which the stretch began.
     pub position: usize,
     pub began: u64,
-    /// Whether data that hits becomes a known hit.
-    pub learns: bool,
-    /// It has asked the caches about data that was no known hit, and did not become one.
+    /// Some data has missed, or has hit and cannot become a known hit.
     pub met_miss: bool,
+    /// It has asked about data whose page is not counted yet.
+    pub met_new_page: bool,
     /// Some data has ceased to be a known hit.
     pub lost_hits: bool,
 }
@@ -53,82 +55,103 @@ impl Replay<'_> {
     /// Follows a tree to an outcome. If it has none for these answers, the next node that is recorded continues it.
     #[inline(always)]
     pub fn follow(&mut self, tree: &mut Tree, first: u32) -> Option<u32> {
-        let mut place = first as usize;
+        if self.nature.minds_code_hits || self.nature.minds_data_hits {
+            self.follow_gists::<true>(tree, first as usize)
+        } else {
+            self.follow_gists::<false>(tree, first as usize)
+        }
+    }
+
+    #[inline(never)]
+    fn follow_gists<const MINDS_HITS: bool>(&mut self, tree: &mut Tree, mut place: usize) -> Option<u32> {
         loop {
-            let gists = tree.gists.get(place..)?;
-            let minds_hits = self.nature.minds_code_hits || self.nature.minds_data_hits;
-            place += if minds_hits { self.pass::<true>(gists) } else { self.pass::<false>(gists) };
-            let node = tree.nodes.get(place)?;
-            let answer = match &node.action {
-                Action::Ask(question) => self.answer(question, node.cycle),
-                Action::End(outcome) => return Some(*outcome),
+            place += self.pass::<MINDS_HITS>(tree.gists.get(place..)?);
+            let (answer, expected) = match *tree.gists.get(place)? {
+                Gist::End(outcome) => return Some(outcome),
+                Gist::DataHit(asked) => {
+                    (self.ask_for_data(asked.way, self.logged(asked.offset), asked.cycle.into()), self.hit(asked.way))
+                }
+                Gist::DataMiss(Asked { way, offset, cycle }, expected) => {
+                    (self.data(way, self.logged(offset), cycle.into()), expected.into())
+                }
+                Gist::CodeHit { address, cycle, .. } => {
+                    (self.ask_for_code(address, cycle.into()), self.instruments.hierarchy.code_hit_answer())
+                }
+                Gist::CodeMiss { address, cycle, answer } => (self.fetch(address, cycle.into()), answer.into()),
+                _ => {
+                    let node = &tree.nodes[place];
+                    let Action::Ask(question) = &node.action else { unreachable!("an end has its own gist") };
+                    (self.answer(question, node.cycle), node.expected())
+                }
             };
-            place = if node.expects(answer) { place + 1 } else { tree.fork(place as u32, answer) as usize };
+            place = if answer == expected { place + 1 } else { tree.fork(place as u32, answer) as usize };
         }
     }
 
     /// Goes past the first nodes whose gists hold, and gives how many they are.
-    #[inline(never)]
+    #[inline(always)]
     fn pass<const MINDS_HITS: bool>(&mut self, gists: &[Gist]) -> usize {
         let (Instruments { hierarchy, log, .. }, nature) = (&mut *self.instruments, self.nature);
         let (view, [code, data]) = (LogView { log: &log.entries, position: self.position }, self.known_hits.glances());
-        let passes = |gist: &&Gist| match **gist {
-            Gist::DataHit(offset, reaches_cache) => {
-                let access = view.at(offset);
-                let is_known = access.is_aligned() && data.at(access.address()) >= access.demand();
-                if MINDS_HITS && is_known && nature.minds_data_hits {
-                    hierarchy.data.note_hit(access.address(), reaches_cache);
+        let (latest, mut rest) = (&self.known_hits.latest_load, gists);
+        loop {
+            // The commonest kind has a loop of its own, which needs no jump through a table.
+            while let [Gist::DataHit(asked), later @ ..] = rest {
+                let access = view.at(asked.offset);
+                if !data.holds(access) && !latest.hits(data.block_of(access), self.began + u64::from(asked.cycle)) {
+                    return gists.len() - rest.len();
                 }
-                is_known
-            }
-            Gist::CodeHit(address) => {
-                let is_known = code.at(address) != 0;
-                if MINDS_HITS && is_known && nature.minds_code_hits {
-                    hierarchy.note_code_hit(address);
+                if MINDS_HITS && nature.minds_data_hits {
+                    hierarchy.data.note_hit(access.address(), asked.way != Way::Translate);
                 }
-                is_known
+                rest = later;
             }
-            Gist::Apart { first, second, among } => {
-                let address = view.at(first).address();
-                bits_of(among.into()).all(|before| view.at(second - before as Offset).address() != address)
+            let holds = match rest.first() {
+                Some(&Gist::Apart { first, second, among }) => {
+                    let address = view.at(first).address();
+                    bits_of(among.into()).all(|before| view.at(second - before as Offset).address() != address)
+                }
+                Some(&Gist::CodeHit { address, reorders, .. }) if code.holds_fetch(address) => {
+                    if MINDS_HITS && reorders {
+                        hierarchy.note_code_hit(address);
+                    }
+                    true
+                }
+                Some(&Gist::Predict { address, in_flight, answer }) => {
+                    hierarchy.predict(address, in_flight) == Answer::from(answer)
+                }
+                Some(&Gist::Train { address, taken, place }) => hierarchy.train(address, taken, place) == 0,
+                _ => false,
+            };
+            if !holds {
+                return gists.len() - rest.len();
             }
-            Gist::Predict { address, in_flight, answer } => {
-                hierarchy.predict(address, in_flight) == Answer::from(answer)
-            }
-            Gist::Train { address, taken, place } => hierarchy.train(address, taken, place) == 0,
-            Gist::Other => false,
-        };
-        gists.iter().take_while(passes).count()
+            rest = &rest[1..];
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn answer(&mut self, question: &Question<Offset>, cycle: u64) -> Answer {
-        let (Instruments { hierarchy, log, .. }, position) = (&mut *self.instruments, self.position);
-        match *question {
-            Question::Fetch(address) => self.fetch(address, cycle),
-            Question::Load(offset) => self.data(Question::Load, self.logged(offset), cycle),
-            Question::Store(offset) => self.data(Question::Store, self.logged(offset), cycle),
-            Question::Translate(offset) => self.data(Question::Translate, self.logged(offset), cycle),
-            Question::SameAddress { first, second, mask } => log.are_same(position, first, second, mask).into(),
-            Question::LatestSame { first, second, among } => {
-                log.latest_same(position, log.at(position, first).address(), second, among)
-            }
-            Question::Predict { address, in_flight } => hierarchy.predict(address, in_flight),
-            Question::Train { address, taken, place } => hierarchy.train(address, taken, place),
-            Question::Guess(branch) => hierarchy.branch_cache.misguesses(branch).into(),
-            Question::Speculate(Speculation::Load(slot)) => {
-                self.data(Question::Load, self.instruments.speculated(slot), cycle)
-            }
-            Question::Speculate(Speculation::Translate(slot)) => {
-                self.data(Question::Translate, self.instruments.speculated(slot), cycle)
-            }
-            Question::Speculate(ref speculation) => self.instruments.speculate(speculation, position, self.memory),
-        }
+        let (way, access) = match *question {
+            Question::Fetch(address) => return self.fetch(address, cycle),
+            Question::Load(offset) => (Way::Load, self.logged(offset)),
+            Question::Store(offset) => (Way::Store, self.logged(offset)),
+            Question::Translate(offset) => (Way::Translate, self.logged(offset)),
+            Question::Speculate(Speculation::Load(slot)) => (Way::Load, self.instruments.speculated(slot)),
+            Question::Speculate(Speculation::Translate(slot)) => (Way::Translate, self.instruments.speculated(slot)),
+            other => return self.instruments.answer(other, self.position, self.memory),
+        };
+        self.data(way, access, cycle)
     }
 
     #[inline(always)]
     fn logged(&self, offset: Offset) -> Access {
-        self.instruments.log.at(self.position, offset)
+        LogView { log: &self.instruments.log.entries, position: self.position }.at(offset)
+    }
+
+    #[inline(always)]
+    fn hit(&self, way: Way) -> Answer {
+        self.instruments.hierarchy.settled_answer(&way.question(())).unwrap_or_default()
     }
 
     #[inline(always)]
@@ -151,6 +174,7 @@ impl Replay<'_> {
         self.known_hits.forget_evicted_code(hierarchy);
         if self.nature.mixes_code_and_data {
             self.lost_hits |= self.known_hits.forget_evicted_data(hierarchy);
+            self.known_hits.latest_load = LatestLoad::NONE;
         }
         if answer == hierarchy.code_hit_answer() {
             self.known_hits.learn_fetch(address, hierarchy);
@@ -159,32 +183,50 @@ impl Replay<'_> {
     }
 
     #[inline(always)]
-    fn data(&mut self, ask: impl Fn(Access) -> Question<Access>, access: Access, cycle: u64) -> Answer {
-        let (hierarchy, question) = (&mut self.instruments.hierarchy, ask(access));
-        if !self.known_hits.holds(access) || self.nature.must_answer(access) {
-            return self.ask_for_data(ask, access, cycle);
-        }
+    fn data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
+        let ([_, data], hit) = (self.known_hits.glances(), self.hit(way));
+        let answer = match self.known_hits.latest_load.delay(data.block_of(access), self.began + cycle) {
+            Some(cycles) if way == Way::Load => hit.max(Delay { cycles, from_tlb: false }.into()),
+            _ if data.holds(access) && !self.nature.must_answer(access) => hit,
+            _ => return self.ask_for_data(way, access, cycle),
+        };
         if self.nature.minds_data_hits {
-            hierarchy.data.note_hit(access.address(), !matches!(question, Question::Translate(_)));
+            self.instruments.hierarchy.data.note_hit(access.address(), way != Way::Translate);
         }
-        hierarchy.settled_answer(&question).unwrap_or_default()
+        self.met_miss |= answer != hit;
+        answer
     }
 
     #[inline(never)]
-    fn ask_for_data(&mut self, ask: impl Fn(Access) -> Question<Access>, access: Access, cycle: u64) -> Answer {
-        let (Instruments { hierarchy, footprint, .. }, question) = (&mut *self.instruments, ask(access));
+    fn ask_for_data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
+        let Instruments { hierarchy, footprint, .. } = &mut *self.instruments;
         hierarchy.now = self.began + cycle;
-        let answer = hierarchy.answer(question);
+        let answer = if way == Way::Translate {
+            hierarchy.translate(access)
+        } else {
+            hierarchy.access(access, way == Way::Store)
+        };
         if self.nature.mixes_code_and_data {
             self.known_hits.forget_evicted_code(hierarchy);
         }
         self.lost_hits |= self.known_hits.forget_evicted_data(hierarchy);
-        if !self.nature.settles_by_region {
-            // The access may belong to the last interval, or to a wrong path, so it must add no page.
-            let may_learn = self.learns
-                && hierarchy.settled_answer(&question) == Some(answer)
-                && footprint.has_page(access.address());
-            self.met_miss |= !(may_learn && self.known_hits.learn(access, self.memory, self.instruments));
+        if self.nature.settles_by_region {
+            return answer;
+        }
+        // The access may belong to the last interval, or to a wrong path, so it must add no page here.
+        let (is_counted, delay) = (footprint.has_page(access.address()), Delay::from(answer));
+        self.met_new_page |= !is_counted;
+        let [_, data] = self.known_hits.glances();
+        let is_plain = way == Way::Load && !access.is_stray() && !delay.from_tlb && hierarchy.has_plain_data_cache();
+        self.known_hits.latest_load = match is_plain && is_counted {
+            true => LatestLoad::new(data.block_of(access), hierarchy.now + delay.cycles),
+            false => LatestLoad::NONE,
+        };
+        if answer != self.hit(way) {
+            self.met_miss = true;
+            self.known_hits.note_miss(access);
+        } else if !self.known_hits.has_just_missed(access) {
+            self.met_miss |= !(is_counted && self.known_hits.learn(access, self.memory, self.instruments));
         }
         answer
     }

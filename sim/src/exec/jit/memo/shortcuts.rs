@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 use super::known_hits::{KnownHits, Marks};
 use super::plan::{Comparison, LogView, Plan};
-use super::tables::{Outcome, Root, Start};
+use super::tables::{hash, Outcome, Root, Start};
 use super::work::Work;
+use crate::exec::jit::trace::Passage;
 use crate::measure::meter::Offset;
 use crate::timing::memory::hierarchy::Hierarchy;
 
@@ -34,9 +35,11 @@ pub struct Shortcut {
     has_comparisons: bool,
     pub has_work: bool,
     pub has_hits: bool,
-    failures: u8,
+    /// It is the first of its start to be tried.
+    is_preferred: bool,
     /// Since its outcome's count last heard of them.
     pub uses: Cell<u64>,
+    failures: u8,
     /// The next of the same start, in a ring.
     sibling: u32,
     /// The commonest comparisons: two accesses whose addresses differ.
@@ -91,13 +94,17 @@ pub struct Shortcuts {
     by_root: Vec<u32>,
     /// Those of them that were used lately, by the slots of their starts.
     recent: Box<[u32; 1 << RECENT_BITS]>,
+    /// The same by their passages and the ones before.
+    after_passage: Box<[Cell<u32>; 1 << RECENT_BITS]>,
     bytes: usize,
 }
 
 impl Default for Shortcuts {
     fn default() -> Self {
         let (by_outcome, by_root, bytes) = Default::default();
-        Self { list: vec![Shortcut::default()], by_outcome, by_root, recent: Box::new([NONE; 1 << RECENT_BITS]), bytes }
+        let recent = Box::new([NONE; 1 << RECENT_BITS]);
+        let after_passage = Box::new([const { Cell::new(NONE) }; 1 << RECENT_BITS]);
+        Self { list: vec![Shortcut::default()], by_outcome, by_root, recent, after_passage, bytes }
     }
 }
 
@@ -119,11 +126,29 @@ impl Shortcuts {
         number.map_or(0, |number| self.numbered(*number).uses.take())
     }
 
-    /// It may be one of another start.
+    /// The one that is tried first, or one of another start.
+    ///
+    /// The passage `before` mostly decides the state. A guess from that need not wait for the last shortcut to be read,
+    /// so the host's cache misses overlap.
     #[inline(always)]
-    pub fn recent(&self, start: Start) -> &Shortcut {
-        // SAFETY: the table holds only numbers from the list.
-        unsafe { self.list.get_unchecked(self.recent[start.slot(RECENT_BITS)] as usize) }
+    pub fn likely(&self, before: Passage, start: Start) -> &Shortcut {
+        // SAFETY: both tables hold only numbers from the list.
+        let numbered = |number: u32| unsafe { self.list.get_unchecked(number as usize) };
+        let guess = &self.after_passage[hash(start.passage.0 ^ before.0.rotate_left(20), RECENT_BITS)];
+        if numbered(guess.get()).start != start || !numbered(guess.get()).is_preferred {
+            guess.set(self.recent[start.slot(RECENT_BITS)]);
+        }
+        numbered(guess.get())
+    }
+
+    /// The one that is tried first, if it holds once its fetches have been looked at.
+    #[inline(always)]
+    pub fn renew_recent(&self, ahead: Ahead, known_hits: &mut KnownHits, hierarchy: &mut Hierarchy) -> Option<u32> {
+        let number = self.recent[ahead.start.slot(RECENT_BITS)];
+        let shortcut = self.numbered(number);
+        let is_stale = shortcut.start == ahead.start && shortcut.code_edition.get() < known_hits.code_edition;
+        (is_stale && shortcut.suits_data(ahead, known_hits) && shortcut.has_its_code(known_hits, hierarchy))
+            .then_some(number)
     }
 
     #[inline(always)]
@@ -167,7 +192,9 @@ impl Shortcuts {
     }
 
     fn prefer(&mut self, root: Root, number: u32) {
-        self.by_root[root.number as usize] = number;
+        let former = std::mem::replace(&mut self.by_root[root.number as usize], number);
+        self.list[former as usize].is_preferred = false;
+        self.list[number as usize].is_preferred = true;
         self.recent[self.list[number as usize].start.slot(RECENT_BITS)] = number;
     }
 
@@ -208,6 +235,7 @@ impl Shortcuts {
             has_comparisons: !comparisons.is_empty(),
             has_work: !(work.hits.is_empty() && work.effects.is_empty()),
             has_hits: !work.hits.is_empty(),
+            is_preferred: false,
             failures: 0,
             uses: Cell::new(0),
             sibling,

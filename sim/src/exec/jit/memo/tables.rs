@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::gist::Gist;
 use crate::exec::jit::trace::Passage;
 use crate::measure::counts::Tally;
 use crate::measure::event::Event;
@@ -36,9 +37,13 @@ impl Start {
     /// Its place in a table of so many bits. The state comes in last, because it alone waits for the stretch before.
     #[inline(always)]
     pub fn slot(self, bits: u32) -> usize {
-        let hash = (self.passage.0 ^ u64::from(self.index) << 24).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits);
-        (hash as usize ^ self.state as usize) % (1 << bits)
+        (hash(self.passage.0 ^ u64::from(self.index) << 24, bits) ^ self.state as usize) % (1 << bits)
     }
+}
+
+#[inline(always)]
+pub fn hash(key: u64, bits: u32) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
 }
 
 #[derive(Clone, Copy)]
@@ -61,37 +66,11 @@ pub struct Node {
 }
 
 impl Node {
+    /// One that is `TOO_LARGE` is found among the forks.
     #[inline(always)]
-    pub fn expects(&self, answer: Answer) -> bool {
-        self.answer as Answer == answer
+    pub fn expected(&self) -> Answer {
+        self.answer as Answer
     }
-}
-
-/// When a node is sure to get the answer that it expects.
-#[derive(Clone, Copy)]
-pub enum Gist {
-    /// These two if they are known hits. Data that does not reach the cache goes to the TLB alone.
-    DataHit(Offset, bool),
-    CodeHit(u32),
-    /// If `Question::LatestSame` would find none.
-    Apart {
-        first: Offset,
-        second: Offset,
-        among: u16,
-    },
-    /// If a bimodal predictor gives this answer. Asking it changes nothing.
-    Predict {
-        address: u32,
-        in_flight: u16,
-        answer: u8,
-    },
-    /// Always.
-    Train {
-        address: u32,
-        taken: bool,
-        place: u16,
-    },
-    Other,
 }
 
 fn narrow(answer: Answer) -> i32 {
@@ -110,6 +89,8 @@ pub struct Outcome {
     pub accesses: u16,
     /// Those of the `Trail` that it passes.
     pub checkpoints: u8,
+    /// Its questions name each of its first so many accesses.
+    pub asked: u8,
 }
 
 /// The part of an outcome that is read only at a cut.

@@ -77,7 +77,16 @@ impl Lowering<'_> {
         } else {
             self.additive(op, PC, rn, operand, 0);
         }
+        self.guard_stack_move();
+        self.set_stack();
+    }
+
+    /// These two are for a pointer in `Scratch`.
+    pub fn guard_stack_move(&mut self) {
         self.emit_with_flags(Op::GuardStackMove { otherwise: self.handover() }, self.flags_for_handover(), 0);
+    }
+
+    pub fn set_stack(&mut self) {
         self.copy(Place::Core(SP), SCRATCH);
         self.emit(Op::NoteStackDepth);
     }

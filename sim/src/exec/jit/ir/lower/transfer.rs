@@ -18,12 +18,20 @@ fn loaded(instruction: &Instruction) -> u16 {
     }
 }
 
-/// It loads neither the stack pointer, which may then jump, nor what its writeback needs.
+/// The base and the offset, if it does nothing but load the stack pointer, as the end of a variable-length array does.
+fn stack_load(instruction: &Instruction) -> Option<(Reg, i32)> {
+    let Operation::Transfer { load: true, width: Width::Word, rt: SP, addressing } = instruction.operation else {
+        return None;
+    };
+    Some((addressing.rn, constant_offset(addressing).filter(|_| addressing.before && !addressing.writeback)?))
+}
+
+/// It loads nothing that its writeback needs, and the stack pointer only as a `stack_load`.
 pub fn is_plain(instruction: &Instruction) -> bool {
     let steps_by_register =
         instruction.addressing().is_some_and(|each| !each.before && constant_offset(each).is_none());
     let needed = bit(SP) | instruction.usage.moved_base | if steps_by_register { bit(PC) } else { 0 };
-    loaded(instruction) & needed == 0
+    loaded(instruction) & needed == 0 || stack_load(instruction).is_some()
 }
 
 fn constant_offset(addressing: Addressing) -> Option<i32> {
@@ -33,6 +41,9 @@ fn constant_offset(addressing: Addressing) -> Option<i32> {
 
 impl Lowering<'_> {
     pub fn transfer(&mut self) {
+        if let Some((base, offset)) = stack_load(&self.site.instruction) {
+            return self.load_stack(self.value(base), offset);
+        }
         match self.site.instruction.operation {
             Operation::Transfer { load, width, rt, addressing } if self.site.may_be_unaligned => {
                 self.at_any_address(load, width, rt, addressing)
@@ -71,6 +82,17 @@ impl Lowering<'_> {
             Operation::FloatSpecialTransfer { .. } | Operation::HalfTransfer { .. } => self.transfer_by_call(),
             operation => unreachable!("`can_translate` refuses {operation:?}"),
         }
+    }
+
+    /// A pointer that jumps is the interpreter's to load, so the log must wait for that guard.
+    fn load_stack(&mut self, base: Value, offset: i32) {
+        self.guard(base, offset, Width::Word, false);
+        self.add(Place::Address, base, Value::Constant(offset as u32));
+        self.emit(Op::Load { width: Width::Word, to: Place::Scratch, offset: 0 });
+        self.guard_stack_move();
+        let access = Access::new(Kind::of_load(&self.site.instruction), 0, 4);
+        self.emit(Op::LogAccess { access, base: ADDRESS, words: 1 });
+        self.set_stack();
     }
 
     fn log_single(&mut self, kind: Kind, base: Reg, offset: u16, width: Width) {
