@@ -77,6 +77,18 @@ def test_so_does_an_address_that_is_late(cost):
     assert cost(M4, askew("mov r5, r4; ldr r0, [r5]; nop")) == 1 + 1 + 2 + 0 + 5 + 1 + 1
 
 
+def test_a_word_that_finds_no_room_is_read_twice(cost):
+    """The bus is the limit: two lines, a constant, the line that it replaced, and the word behind the late address."""
+    code = "nop.w; ldr.w r7, [r4]; ldr r7, [r6]; nop; mov r5, r4; ldr r0, [r5]"
+    assert cost(M3, code, flash(wait_states=1, line=8)) == pytest.approx(2 * (2 + 1) + 2 + 1 + 1, abs=0.2)
+
+
+def test_a_load_that_is_decoded_late_overlaps_no_other(cost):
+    """Four constants and one line of code keep the flash busy. The load that opens the line misses its turn."""
+    code = "ldr.w r7, [r6]; ldr r7, [r6]; ldr.w r7, [r6]; nop.w; ldr r7, [r6]"
+    assert cost(M3, code, flash(wait_states=2, line=16, shared_buffer=False)) == pytest.approx(5 * 3 + 1, abs=0.2)
+
+
 def in_ram(core, code, folder, settings=None, before=""):
     def cycles(copies):
         text = f"{before}; ldr r4, =ram; movs r3, #0; b 2f; .ltorg; .balign 16; 2: .rept {copies}; {code}; .endr"

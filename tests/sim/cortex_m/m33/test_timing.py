@@ -105,6 +105,19 @@ def test_the_three_delay_loops_of_the_rp2350_datasheet(cost, loop, cycles):
     assert cost(M33, loop) == cycles
 
 
+@pytest.mark.parametrize(
+    ("code", "cycles"),
+    [
+        ("mcr p0, #5, r1, c0, c0; mcrr p0, #4, r1, r2, c0", 1 + 1),
+        ("mrc p0, #0, r0, c0, c0; mrc p0, #0, r7, c0, c4", 1 + 1),
+        (f"mrc p0, #0, r0, c0, c0; add.w r0, r0, #1; {GAP}", 1 + 2 + 1),
+    ],
+)
+def test_a_coprocessor_takes_a_cycle_and_gives_its_result_late(cost, code, cycles):
+    allow = "movw r0, #0xed88; movt r0, #0xe000; movs r1, #3; str r1, [r0]"
+    assert cost("rp2350", code, before=allow) == cycles
+
+
 def test_the_prefetcher_hides_two_wait_states_of_a_line_if_the_code_leaves_it_time(cost):
     line, settings = "; ".join([GAP] * 4), flash(wait_states=3, line=16)
     # The ends of a row cost a little more or less.
