@@ -113,10 +113,16 @@ WHOLE void heavy(void) {
     }
 }
 """
+# No backtrace gets through it.
+UNNAMED = """void unnamed(void);
+__asm__(".thumb_func; unnamed: push {r4, lr}; mov r4, sp; subs r0, r4, #64; mrs r1, primask; subs r0, r1;"
+        "mov sp, r0; bl heavy; mov sp, r4; pop {r4, pc}");"""
 
 
 @pytest.fixture
-def run_long(cli, tmp_path):
+def run_long(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("ARMCYCLES_JIT_WITHOUT", "")
+
     def run_long(body, before="", *words, flags=(), core="cortex-m4"):
         elf = bare(tmp_path, f"step = mix; {body}", HEAVY + before, *flags, core=core)
         return cli("run", elf, "--core", core, "--json", "--max-instructions=80000000", *words)
@@ -130,6 +136,7 @@ def run_long(cli, tmp_path):
         ('for (;;) { heavy(); say("#"); }', "", [], "cortex-m4"),
         ("for (;;) heavy()", "", ["-Os"], "cortex-m0plus"),
         ("for (;;) heavy()", "", ["-O0"], "cortex-m0plus"),
+        ("for (;;) unnamed()", UNNAMED, [], "cortex-m4"),
         ("for (int n = 0;; n++) table[7 + n % 7] = n", "", [], "cortex-m4"),
         ("start_ticks(1000000); for (;;) v++", 'void on_tick(void) { say("#"); }', ["-DOWN_TICK"], "cortex-m4"),
     ],
@@ -143,7 +150,7 @@ def test_a_loop_is_ended_by_its_code_where_its_values_cannot_be_followed(run_lon
 
 
 def test_a_long_function_that_such_a_loop_calls_gets_a_row_of_whole_calls(run_long):
-    result = run_long("for (;;) { v = 1; work(500000); heavy(); }", "", "--op=work")
+    result = run_long("for (;;) { v = 1; work(500000); heavy(); }", "", "--op=work", "--max-instructions=120000000")
     assert "where measured calls went on" in result.stderr
     assert result.rows[0]["stores"] == 500_000 * result.rows[0]["calls"] > 0
 

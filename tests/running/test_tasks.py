@@ -83,3 +83,19 @@ def test_sleep_is_shown_with_whoever_sleeps(cli, tmp_path):
     thread, tick = on_both_engines(cli, elf, "--by=task", command="profile").rows
     assert 29_800 < thread["sleep_cycles"] < thread["cycles"] < 30_100
     assert tick["sleep_cycles"] == 0
+
+
+@pytest.mark.parametrize("status", [0, 3])
+def test_a_task_that_spins_in_exit_ends_the_run_though_another_goes_on(cli, tmp_path, status):
+    tasks = "WHOLE void _exit(int status) { for (;;) {} } void second(void) { for (;;) work(9); }"
+    tasks += f"void first(void) {{ work(5000); _exit({status}); }}"
+    result = on_both_engines(cli, bare(tmp_path, "start(first, second)", tasks, header="tasks.h"))
+    assert ("exited with status 3" if status else "ended in an endless loop in _exit") in result.stderr
+    assert result.returncode == bool(status)
+
+
+def test_tasks_that_take_turns_for_ever_are_named(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("ARMCYCLES_JIT_WITHOUT", "")
+    elf = bare(tmp_path, "start(first, first)", "void first(void) { for (;;) work(99); }", header="tasks.h")
+    result = cli.expect("run", elf, "--core=cortex-m4", "--max-instructions=40000000", code=1)
+    assert "in first has no exit of its own, but takes turns with other tasks" in result.stderr

@@ -152,7 +152,7 @@ fn leave_handler(cpu: &mut Cpu, way_back: u32, machine: &Machine) -> Option<()> 
     Some(())
 }
 
-fn call_before(link: u32, machine: &Machine) -> Option<Location> {
+pub fn call_before(link: u32, machine: &Machine) -> Option<Location> {
     let next = Location::from_pointer(link);
     let before = [4, 2].map(|size| machine.decode(Location::aligned(next.address.wrapping_sub(size), next.thumb)).ok());
     let is_it = |last: &Instruction| last.next().address == next.address && last.usage.branches();

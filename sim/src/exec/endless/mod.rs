@@ -35,12 +35,12 @@ pub use precision::Precision;
 use stores::Stores;
 use values::{Loss, Value, OUTSIDE};
 
-const MOST_STEPS: u64 = 100_000;
+pub const MOST_STEPS: u64 = 100_000;
 const MOST_DEEP_STEPS: u64 = 600_000;
 /// Keeping so many words of a state counts as a step, which bounds the search's memory.
 const WORDS_PER_STEP: usize = 8;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Loop {
     /// The address of each of its instructions, with those of the functions that it calls.
     pub code: BTreeSet<u32>,
@@ -58,6 +58,10 @@ pub struct Loop {
 }
 
 impl Loop {
+    pub fn spinning_at(address: u32) -> Self {
+        Self { code: [address].into(), outermost: [address].into(), ..Self::default() }
+    }
+
     /// The first and the last address in the function that holds it.
     pub fn extent(&self) -> [u32; 2] {
         [self.outermost.first(), self.outermost.last()].map(|address| address.copied().unwrap_or(0))
@@ -74,10 +78,16 @@ pub struct Places<'a> {
     pub awaits_output: bool,
 }
 
-/// What a deep search starts from, and how long it may take.
+/// How long a search may take, and what it starts from if it is deep.
 pub struct Depth {
-    pub precision: Precision,
+    pub precision: Option<Precision>,
     pub steps: u64,
+}
+
+impl Depth {
+    pub fn shallow(steps: u64) -> Self {
+        Self { precision: None, steps }
+    }
 }
 
 struct Search<'a> {
@@ -101,7 +111,8 @@ struct Search<'a> {
 }
 
 /// Gives the steps that the search took, too.
-pub fn find(machine: &mut Machine, now: u64, places: Places, deep: Option<Depth>) -> (Option<Loop>, u64) {
+pub fn find(machine: &mut Machine, now: u64, places: Places, depth: Depth) -> (Option<Loop>, u64) {
+    let Depth { precision: deep, steps } = depth;
     machine.next_event(now);
     let coming = machine.coming_exceptions().into_iter().map(|(exception, entry)| (exception, entry, false)).collect();
     let watched = places.ends.iter().chain(places.boundaries);
@@ -112,10 +123,10 @@ pub fn find(machine: &mut Machine, now: u64, places: Places, deep: Option<Depth>
         places,
         is_deep: deep.is_some(),
         steps: 0,
-        most_steps: deep.as_ref().map_or(MOST_STEPS, |deep| deep.steps.min(MOST_DEEP_STEPS)),
+        most_steps: steps.min(if deep.is_some() { MOST_DEEP_STEPS } else { MOST_STEPS }),
         coming,
         library,
-        precision: deep.map(|deep| deep.precision).unwrap_or_default(),
+        precision: deep.unwrap_or_default(),
         losses: Losses::default(),
         stores: Stores::default(),
         trusts_registers: false,

@@ -4,11 +4,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::exec::backtrace::backtrace;
-use crate::isa::instruction::{Location, Operation};
+use crate::exec::backtrace::{backtrace, call_before};
+use crate::isa::instruction::{Instruction, Location, Operation};
 use crate::machine::Machine;
 
 const LONGEST_LOOP: usize = 4096;
+const DEEPEST_STACK: u32 = 1 << 17;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Superloop {
@@ -24,6 +25,20 @@ pub fn find(machine: &mut Machine) -> Option<Superloop> {
     let calls = frames[1..].iter().filter_map(|frame| machine.decode(Location::aligned(frame.address, at.thumb)).ok());
     let places: Vec<Location> = [at].into_iter().chain(calls.map(|call| call.next())).collect();
     places.into_iter().find_map(|at| Some(Superloop { first: loop_through(at, machine)?, next: at.address }))
+}
+
+/// For where the backtrace breaks off, as it may in assembly. A call from such a loop leaves its return address on the
+/// stack, above those of all later calls.
+pub fn find_on_stack(machine: &Machine) -> Option<Superloop> {
+    let (memory, low) = (&machine.memory, machine.cpu.stack_pointer() & !3);
+    let words = (0..memory.room(low, true).min(DEEPEST_STACK) / 4).rev().map(|word| memory.read(low + 4 * word, 4));
+    let mut tried = FxHashSet::default();
+    let mut links = words.filter(|word| machine.program.text.holds(word & !1) && tried.insert(*word));
+    links.find_map(|link| {
+        call_before(link, machine).and_then(|at| machine.decode(at).ok()).filter(Instruction::is_call)?;
+        let next = Location::from_pointer(link);
+        Some(Superloop { first: loop_through(next, machine)?, next: next.address })
+    })
 }
 
 /// Gives its lowest address, if all ways from `start` stay in the function and lead back to `start`.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::superloops::Superloops;
 use super::Simulation;
 use crate::exec::endless::outline::{outline, Outline, WayOut};
-use crate::exec::endless::{self, Depth, Loop, Places};
+use crate::exec::endless::{self, Depth, Loop, Places, MOST_STEPS};
 use crate::exec::jit::Jit;
 use crate::isa::instruction::{Location, LR};
 use crate::machine::program::Program;
@@ -22,7 +22,10 @@ const FIRST_STRIDE: u64 = 16_381;
 const LONGEST_STRIDE: u64 = 2_097_143;
 /// A switch of context takes the host about as long as so many instructions.
 const SWITCH_WEIGHT: u64 = 16;
-/// The steps that looks may take at first, and the instructions that earn one more.
+/// Most looks take no more, since a loop that waits is short. One in so many is long even in ordinary code.
+const FEW_STEPS: u64 = 400;
+const RARE_LOOKS: u64 = 128;
+/// The steps that long looks may take at first, and the instructions that earn one more.
 const FIRST_CREDIT: i64 = 200_000;
 const INSTRUCTIONS_PER_STEP: u64 = 1 << 14;
 /// An endless loop that has measured calls in it may yet stop making them. It gets so many instructions to do so.
@@ -164,12 +167,13 @@ impl<P: Pipeline> Simulation<P> {
         } else if address == PAST_RESET_HANDLER && self.machine.takes_faults() && self.contexts.task == 0 {
             self.end(End::Return);
         } else if self.cycles() >= self.machine.alarm {
-            self.ends.found = self.look(None);
+            self.ends.found = self.look(Depth::shallow(MOST_STEPS));
             self.end(End::Time);
         } else if self.ends.replay.is_some() {
             self.find_first_arrival();
         } else if self.is_at_new_idle_loop() {
-            self.end_if_endless(End::Loop);
+            self.end_if_endless(End::Loop, MOST_STEPS);
+            self.end_if_in_exit(address);
             self.jit.iter_mut().for_each(Jit::take_idle_loops);
         } else if self.ends.superloops.awaits(address) {
             self.arrive_in_superloop(self.ends.looks);
@@ -213,10 +217,10 @@ impl<P: Pipeline> Simulation<P> {
         measured.chain(spanned).chain(&self.marks.entries).copied().collect()
     }
 
-    pub(super) fn look(&mut self, deep: Option<Depth>) -> Option<Loop> {
-        let (boundaries, is_rationed) = (self.boundaries(), deep.is_none());
+    pub(super) fn look(&mut self, depth: Depth) -> Option<Loop> {
+        let (boundaries, is_rationed) = (self.boundaries(), depth.precision.is_none() && depth.steps == MOST_STEPS);
         let (now, places) = (self.cycles(), self.ends.until.places(&boundaries));
-        let (found, steps) = endless::find(&mut self.machine, now, places, deep);
+        let (found, steps) = endless::find(&mut self.machine, now, places, depth);
         self.ends.steps_spent += if is_rationed { steps as i64 } else { 0 };
         found
     }
@@ -236,24 +240,43 @@ impl<P: Pipeline> Simulation<P> {
         ends.looks += 1;
         ends.next_look = instructions + if ends.looks < 16 { FIRST_STRIDE * ends.looks } else { LONGEST_STRIDE };
         let credit = FIRST_CREDIT + (instructions / INSTRUCTIONS_PER_STEP) as i64 - ends.steps_spent;
-        if credit > 0 || !ends.is_thrifty {
-            ends.is_look_put_off = !self.contexts.is_in_task();
-            self.end_if_endless(End::LoopSeenLate);
-        }
+        let (looks, has_credit) = (ends.looks, credit > 0 || !ends.is_thrifty);
+        ends.is_look_put_off = !self.contexts.is_in_task();
+        let steps = match () {
+            () if has_credit && (looks % RARE_LOOKS == 0 || self.may_well_be_endless()) => MOST_STEPS,
+            () if looks.is_power_of_two() => 8 * FEW_STEPS,
+            () => FEW_STEPS,
+        };
+        self.end_if_endless(End::LoopSeenLate, steps);
         if self.ends.until.ms.is_none() && !self.machine.host.has_exited && self.contexts.is_in_task() {
             self.watch_for_superloop(self.ends.looks);
         }
     }
 
+    /// In a handler, in code with no names, or under a function that cannot return.
+    fn may_well_be_endless(&mut self) -> bool {
+        let has_name = self.machine.program.function_at(self.machine.cpu.at.address).is_some();
+        !self.contexts.is_in_task() || !has_name || endless::superloop::find(&mut self.machine).is_some()
+    }
+
     /// A run that is to last a given time goes on through a loop, but not through a fault's handler.
     #[cold]
-    fn end_if_endless(&mut self, end: End) {
+    fn end_if_endless(&mut self, end: End, steps: u64) {
         let has_failed = self.machine.fault_under_way().is_some();
         if self.ends.until.ms.is_some() && !has_failed {
             return;
         }
-        if let Some(found) = self.look(None) {
+        if let Some(found) = self.look(Depth::shallow(steps)) {
             self.end_in(found, end);
+        }
+    }
+
+    /// With no host to tell, `_exit` spins. Other tasks may still take their turns, but the program is over.
+    fn end_if_in_exit(&mut self, address: u32) {
+        let is_in_exit =
+            self.machine.program.function_at(address).is_some_and(|it| self.ends.exits.contains(&it.address));
+        if is_in_exit && self.ends.until.ms.is_none() && !self.machine.host.has_exited {
+            self.end_in(Loop::spinning_at(address), End::Loop);
         }
     }
 
@@ -292,7 +315,7 @@ impl<P: Pipeline> Simulation<P> {
             return;
         }
         let Replay { found, before, .. } = replay.clone();
-        let depth = found.precision.clone().map(|precision| Depth { precision, steps: u64::MAX });
+        let depth = Depth { precision: found.precision.clone(), steps: u64::MAX };
         // A loop may have work to do in its first turns.
         if instructions >= before
             || found.is_outlined
@@ -308,7 +331,7 @@ impl<P: Pipeline> Simulation<P> {
 
     /// Nothing can wake the core from the sleep that began at this address.
     pub(super) fn end_asleep(&mut self, address: u32) {
-        (self.ends.found, self.ends.asleep_at) = (self.look(None), Some(address));
+        (self.ends.found, self.ends.asleep_at) = (self.look(Depth::shallow(MOST_STEPS)), Some(address));
         self.end(End::Sleep);
     }
 

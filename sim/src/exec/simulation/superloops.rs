@@ -17,12 +17,14 @@ const LOOKS_BEFORE_OUTLINE: u64 = 32;
 /// Between so many arrivals at its head lies a whole turn, with all that it prints.
 const ARRIVALS: u8 = 2;
 const LOOKS_OF_GRACE: u64 = 3;
+/// Between two watches, as while a kernel starts.
+const FEW_TURNS: u64 = 8;
 
 #[derive(Default)]
 pub struct Superloops {
     next_watch: u64,
     /// At the latest watch.
-    was_seen: bool,
+    turns_of_tasks: u64,
     /// The search starts from the loop's own function. The flag says that the JIT stops there for no other reason.
     awaited: Option<(Superloop, bool)>,
     /// The lowest address of the latest loop, and the bytes printed when the core was first seen in it.
@@ -51,15 +53,12 @@ impl<P: Pipeline> Simulation<P> {
             return;
         }
         self.ends.superloops.next_watch = looks + looks.min(LONGEST_STRIDE);
-        let (found, state) = (superloop::find(&mut self.machine), &mut self.ends.superloops);
-        let Some(found) = found else {
-            // The core may only be at a place that has no backtrace.
-            if std::mem::take(&mut state.was_seen) {
-                state.next_watch = looks + 1;
-            }
-            return;
-        };
-        state.was_seen = true;
+        let found = superloop::find(&mut self.machine).or_else(|| superloop::find_on_stack(&self.machine));
+        let Some(found) = found else { return };
+        let (turns, state) = (self.contexts.tasks.iter().map(|task| task.turns).sum(), &mut self.ends.superloops);
+        if turns > std::mem::replace(&mut state.turns_of_tasks, turns) + FEW_TURNS && looks >= LOOKS_BEFORE_OUTLINE {
+            return self.advise_on(found, "takes turns with other tasks");
+        }
         if state.latest.is_none_or(|(first, _)| first != found.first) {
             (state.latest, state.next_search) = (Some((found.first, self.machine.host.printed)), 0);
             (state.precision, state.arrivals_left, state.is_open) = Default::default();
@@ -134,8 +133,8 @@ impl<P: Pipeline> Simulation<P> {
     #[cold]
     fn look_deeply(&mut self, looks: u64) {
         self.stop_awaiting();
-        let depth = Depth { precision: self.ends.superloops.precision.clone(), steps: STEPS_PER_LOOK * looks };
-        let Some(found) = self.look(Some(depth)) else {
+        let depth = Depth { precision: Some(self.ends.superloops.precision.clone()), steps: STEPS_PER_LOOK * looks };
+        let Some(found) = self.look(depth) else {
             self.ends.superloops.next_search = 4 * looks;
             return;
         };
