@@ -113,3 +113,28 @@ fn pseudo_lru_evicts_from_the_half_that_was_not_used_last() {
     // True LRU would have evicted line 1.
     assert_eq!([0, 1, 2, 3, 4].map(|line| cache.holds(line * LINE)), [true, true, false, true, true]);
 }
+
+#[test]
+fn long_runs_of_code_leave_the_lines_that_a_list_would() {
+    for (sets, ways) in [(1, 16), (8, 1)] {
+        let (mut cache, mut draws) = (cache(sets, ways, Replacement::Lru), Random::default());
+        let (mut lists, mut misses) = (vec![Vec::new(); sets as usize], 0);
+        for _ in 0..2000 {
+            let (first, length) = (draws.draw() % 90, draws.draw() % 40);
+            // Now and then a line is used again while the run goes on.
+            let lines = (first..first + length).map(|line| if draws.draw() % 24 == 0 { line / 2 } else { line });
+            let with_outcome = |line: u32| {
+                let list = &mut lists[(line % sets) as usize];
+                let hits = list.contains(&line);
+                list.retain(|held| *held != line);
+                list.insert(0, line);
+                list.truncate(ways as usize);
+                misses += u64::from(!hits);
+                (line * LINE, hits)
+            };
+            let reads: Vec<_> = lines.map(with_outcome).collect();
+            assert_eq!(cache.repeat_reads(&reads, &mut draws), reads.len());
+        }
+        assert_eq!((cache.counts.misses, cache.counts.replacements), (misses, misses - u64::from(sets * ways)));
+    }
+}

@@ -189,11 +189,19 @@ pub trait Pipeline {
     /// Whether it splits instructions into micro-operations, and so has a count of those.
     const SPLITS: bool = false;
 
+    /// Whether it may ask `Question::Guess`.
+    const GUESSES: bool = false;
+
     /// The most cycles that a unit can go on working after its instruction's step, and so add to a later one.
     const LONGEST_BACKLOG: u64 = 0;
 
     /// Takes in one instruction. Where an indirect branch went shows only in the next step.
     fn step(&self, state: &mut Self::State, step: Step, hardware: &mut impl Hardware);
+
+    /// Each `Question::Guess` that these steps ask, whatever the answers to any question are.
+    fn guesses<'a>(&self, _: &Self::State, _: impl Iterator<Item = Step<'a>>) -> Vec<Branch> {
+        Vec::new()
+    }
 
     /// The cycles of the latest step, if it branched, that went to fetching its target.
     fn refill_cycles(&self, _: &Self::State) -> u64 {

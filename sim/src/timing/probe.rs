@@ -18,11 +18,16 @@ pub struct Probe {
     pub saves_registers: bool,
     /// A wrong path from before this store may read the words that it replaces.
     pub saves_words: bool,
+    /// The most guesses that it needs of a `BranchCache`.
+    pub guesses: u8,
     /// Its micro-operations, which the queue pipeline works out once.
     pub flow: Flow,
 }
 
 impl Probe {
+    /// For `guesses`, where their number depends on an answer. No trace can hold so many.
+    pub const UNFORESEEABLE: u8 = u8::MAX;
+
     pub fn flags_read(&self) -> Flags {
         self.shape.map_or(0, Shape::flags_read) | if self.saves_registers { ALL_FLAGS } else { 0 }
     }

@@ -103,9 +103,14 @@ impl Paths {
             if !size.fits(MOST_INSTRUCTIONS) {
                 return best;
             }
-            // A run that comes this far saves a passage. It needs one more if it goes beyond the usual one.
-            for way in ways.iter().filter(|way| way.trace() == usual.trace()) {
-                path.saving += i64::from(step > 0) - i64::from(way.length() > usual.length());
+            // A run that comes this far saves a passage. If it goes beyond the usual one, it needs one more,
+            // or one for each further round of the loop that the replaced trace has unrolled.
+            let sites = &traces[usual.trace()].sites;
+            let begins_round = |site: &&Site| step == 0 && site.instruction.at == sites[0].instruction.at;
+            for same in ways.chunk_by(|one, other| one == other).filter(|same| same[0].trace() == usual.trace()) {
+                let beyond = sites.get(usual.length()..same[0].length()).unwrap_or_default();
+                let needed = beyond.iter().filter(begins_round).count().max((!beyond.is_empty()).into());
+                path.saving += same.len() as i64 * (i64::from(step > 0) - needed as i64);
             }
             path.starts.retain(|start| at_step(start) == usual);
             path.passages.push(usual);

@@ -8,7 +8,7 @@ use super::heat::Heat;
 use super::ir::can_translate;
 use super::trace::{successor, Length, Site, Size, Trace};
 use super::unaligned::Unaligned;
-use crate::isa::instruction::{Instruction, Location, LR, SP};
+use crate::isa::instruction::{Condition, Instruction, Location, LR, SP};
 use crate::isa::usage::bit;
 use crate::machine::Machine;
 use crate::timing::probe::Probe;
@@ -51,7 +51,7 @@ impl Selector<'_> {
         let machine = self.machine;
         self.decode(at).filter(|instruction| {
             can_translate(instruction)
-                && (!instruction.uses_fpu() || machine.floats_are_ready())
+                && (!instruction.uses_fpu() || machine.floats_are_ready() || may_be_skipped(instruction))
                 && machine.check_fetch(at.address, instruction.size).is_ok()
         })
     }
@@ -108,6 +108,11 @@ impl Selector<'_> {
             None => 2 * self.heat.runs(instruction.next()) < self.heat.runs(instruction.at),
         }
     }
+}
+
+/// As a task switch skips the FPU's registers of a task that has none.
+fn may_be_skipped(instruction: &Instruction) -> bool {
+    instruction.condition != Condition::Always && !instruction.usage.branches()
 }
 
 fn loop_head(instruction: &Instruction) -> Option<Location> {

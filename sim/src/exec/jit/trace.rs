@@ -9,6 +9,7 @@ use crate::timing::Step;
 
 pub const MOST_INSTRUCTIONS: usize = 127;
 pub const MOST_ACCESSES: usize = 128;
+pub const MOST_GUESSES: usize = 23;
 const OUTCOME_SLOTS: usize = 4;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -42,6 +43,7 @@ pub struct Size {
     instructions: usize,
     accesses: usize,
     slots: usize,
+    guesses: usize,
 }
 
 impl Size {
@@ -52,11 +54,15 @@ impl Size {
                 + usize::from(site.instruction.usage.accesses())
                 + usize::from(site.probe.extra_access.iter().any(Option::is_some)),
             slots: size.slots + usize::from(site.needs_slot()),
+            guesses: size.guesses + usize::from(site.probe.guesses),
         })
     }
 
     pub fn fits(self, most_instructions: usize) -> bool {
-        self.instructions <= most_instructions && self.accesses <= MOST_ACCESSES && self.slots <= OUTCOME_SLOTS
+        self.instructions <= most_instructions
+            && self.accesses <= MOST_ACCESSES
+            && self.slots <= OUTCOME_SLOTS
+            && self.guesses <= MOST_GUESSES
     }
 }
 

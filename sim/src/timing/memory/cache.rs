@@ -266,7 +266,29 @@ impl Cache {
         if self.ways == 1 && !self.minds_hits && self.replacement != Replacement::Random {
             return self.repeat_direct_reads(reads);
         }
-        reads.iter().take_while(|(address, hits)| self.read_instantly(*address, random) == *hits).count()
+        let (mut rest, streams) = (reads, self.replacement == Replacement::Lru && self.classifier.is_none());
+        while let [(address, hits), later @ ..] = rest {
+            if self.read_instantly(*address, random) != *hits {
+                break;
+            }
+            rest = if streams && !hits { &later[self.repeat_misses(later)..] } else { later };
+        }
+        reads.len() - rest.len()
+    }
+
+    /// The first few, if they miss and need nothing rare, as in code that outgrows an LRU cache of one set.
+    #[inline(never)]
+    fn repeat_misses(&mut self, reads: &[(u32, bool)]) -> usize {
+        if !self.tags.are_hints_unique() {
+            return 0;
+        }
+        let (mut replace, lines, line_bits) = (self.tags.quick_replacer(), self.lines.as_slice(), self.line_bits);
+        let misses = self.recency.replace_while(reads, |(address, hits), place| {
+            !hits && !lines[place].is_watched && replace(address >> line_bits, place)
+        });
+        (self.counts.misses, self.counts.replacements) =
+            (self.counts.misses + misses as u64, self.counts.replacements + misses as u64);
+        misses
     }
 
     /// The same where each line has one place.

@@ -286,10 +286,6 @@ impl Hierarchy {
         self.code.translate(address, cycles, now, behind.random())
     }
 
-    pub fn has_predictor(&self) -> bool {
-        self.predictor.is_some() || self.branch_cache.has_entries()
-    }
-
     #[inline(always)]
     pub fn predict(&mut self, address: u32, in_flight: u16) -> Answer {
         let Some(tables) = &mut self.predictor else { return 0 };
@@ -352,9 +348,14 @@ impl Hierarchy {
         ]
     }
 
-    /// Whether the code cache stands before a flash, and draws no victim at random.
+    /// Whether the code cache stands before a flash.
+    pub fn has_flash_cache(&self) -> bool {
+        !self.uses_caches && self.code.cache.is_some()
+    }
+
+    /// The same, if it draws no victim at random.
     pub fn has_regular_flash_cache(&self) -> bool {
-        !self.uses_caches && self.code.cache.as_ref().is_some_and(|cache| !cache.draws_victims())
+        self.has_flash_cache() && !self.code.cache.as_ref().is_some_and(Cache::draws_victims)
     }
 
     /// Whether data can evict code, or change the order in which it was used.

@@ -10,9 +10,19 @@ pub struct Recency {
     clock: u64,
     /// By place.
     last_used: Vec<u64>,
-    /// Each set's keys as they were when it was last sorted, oldest first, and how many of them have been looked at.
+    /// Each set's keys as they were when it was last sorted, oldest first. A victim's new key takes the place of its old one.
     sorted: Vec<u64>,
-    looked_at: Vec<usize>,
+    rounds: Vec<Round>,
+}
+
+/// One pass over a set's sorted keys.
+#[derive(Clone, Copy, Default)]
+struct Round {
+    /// The clock when it began.
+    began: u64,
+    looked_at: usize,
+    /// Otherwise the keys are in order again at its end.
+    has_skipped: bool,
 }
 
 fn key(last_used: u64, way: usize) -> u64 {
@@ -27,7 +37,7 @@ impl Recency {
     pub fn new(sets: usize, ways: usize) -> Self {
         let sorted_sets = if ways > FEW_WAYS { sets } else { 0 };
         let sorted = (0..sorted_sets * ways).map(|place| key(0, place % ways)).collect();
-        Self { ways, clock: 0, last_used: vec![0; sets * ways], sorted, looked_at: vec![0; sorted_sets] }
+        Self { ways, clock: 0, last_used: vec![0; sets * ways], sorted, rounds: vec![Round::default(); sorted_sets] }
     }
 
     #[inline(always)]
@@ -56,17 +66,43 @@ impl Recency {
             let keys = self.last_used[first..][..self.ways].iter().enumerate().map(|(way, used)| key(*used, way));
             return way_of(keys.fold(u64::MAX, u64::min));
         }
-        // A line that has been used since the sorting is newer than all that have not.
+        // A line that has been used since the round began is newer than all that have not.
+        let mut must_sort = false;
         loop {
-            if self.looked_at[set] == self.ways {
-                self.sort(set);
+            if must_sort || self.rounds[set].looked_at == self.ways {
+                if must_sort || self.rounds[set].has_skipped {
+                    self.sort(set);
+                }
+                self.rounds[set] = Round { began: self.clock, ..Round::default() };
             }
-            let candidate = self.sorted[first + self.looked_at[set]];
-            self.looked_at[set] += 1;
-            if candidate >> WAY_BITS == self.last_used[first + way_of(candidate)] {
-                return way_of(candidate);
+            let round = &mut self.rounds[set];
+            let candidate = &mut self.sorted[first + round.looked_at];
+            let way = way_of(*candidate);
+            round.looked_at += 1;
+            if *candidate == key(self.last_used[first + way], way) {
+                *candidate = key(self.clock + 1, way);
+                return way;
             }
+            (round.has_skipped, must_sort) = (true, self.last_used[first + way] <= round.began);
         }
+    }
+
+    /// Offers LRU's victims in the only set, for as long as they are quick to find, and touches each that is taken.
+    #[inline(always)]
+    pub fn replace_while<T>(&mut self, newcomers: &[T], mut takes: impl FnMut(&T, usize) -> bool) -> usize {
+        let [round] = &mut self.rounds[..] else { return 0 };
+        let (mut clock, last_used) = (self.clock, self.last_used.as_mut_slice());
+        for (newcomer, candidate) in newcomers.iter().zip(&mut self.sorted[round.looked_at..]) {
+            let way = way_of(*candidate);
+            if *candidate >> WAY_BITS != last_used[way] || !takes(newcomer, way) {
+                break;
+            }
+            clock += 1;
+            (last_used[way], *candidate) = (clock, key(clock, way));
+        }
+        let taken = (clock - std::mem::replace(&mut self.clock, clock)) as usize;
+        round.looked_at += taken;
+        taken
     }
 
     #[inline(never)]
@@ -75,7 +111,6 @@ impl Recency {
         let (keys, last_used) = (&mut self.sorted[places.clone()], &self.last_used[places]);
         keys.iter_mut().for_each(|old| *old = key(last_used[way_of(*old)], way_of(*old)));
         keys.sort_unstable();
-        self.looked_at[set] = 0;
     }
 
     /// Pseudo-LRU's victim. Each node of its tree points away from the half that was used last.

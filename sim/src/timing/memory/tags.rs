@@ -68,6 +68,20 @@ impl Tags {
         (first..first + self.ways).find(|place| self.lines[*place] == line)
     }
 
+    /// `replace`, for as long as hints are unique. It refuses a line that is there, and one that needs more work.
+    #[inline(always)]
+    pub fn quick_replacer(&mut self) -> impl FnMut(u32, usize) -> bool + '_ {
+        let (lines, hints, mask) = (self.lines.as_mut_slice(), self.hints.as_mut_slice(), self.hint_mask);
+        move |line, place| {
+            let hint = &mut hints[(line & mask) as usize];
+            let is_quick = (lines[*hint as usize] ^ line) & mask != 0 && lines[place] != Self::EMPTY;
+            if is_quick {
+                (lines[place], *hint) = (line, place as u32);
+            }
+            is_quick
+        }
+    }
+
     /// Gives the line that was at that place.
     #[inline(always)]
     pub fn replace(&mut self, line: u32, place: usize) -> Option<u32> {

@@ -60,39 +60,45 @@ impl Entry {
     }
 }
 
-/// A branch that went the same way so many times in a row. It was guessed wrongly once, or never.
+/// A branch that went the same way so many times in a row.
 #[derive(Clone, Copy)]
 pub struct Run {
     branch: Branch,
     slot: u32,
     times: u8,
-    is_wrong: bool,
+    /// It goes forward, and comes once.
+    is_plain: bool,
     /// How many guesses come before it.
-    index: u16,
-    /// For a branch that goes forward: its counter afterwards, by the one before, or `OTHERWISE`.
-    after: [u8; 4],
+    index: u8,
 }
 
-/// In place of a counter, where `Entry::misguesses` must decide.
-const OTHERWISE: u8 = u8::MAX;
-
 impl Run {
-    /// Gives the index of the guess that turns out otherwise.
+    /// Gives a bit for each guess that was wrong.
     #[inline(always)]
-    fn repeat(&self, entry: &mut Entry) -> Option<usize> {
-        if entry.address == self.branch.address {
-            let after = self.after[usize::from(entry.counter % 4)];
-            if after != OTHERWISE {
-                entry.counter = after;
-                return None;
-            }
-            if self.branch.taken & !self.is_wrong & entry.foresees_taken(self.times) {
-                entry.take(self.times, self.branch.goes_back);
-                return None;
+    fn guess(&self, entry: &mut Entry) -> u32 {
+        // By whether it is taken, and then by the counter.
+        const TRAINED: [[u8; 4]; 2] = [[0, 0, 1, 2], [1, 2, 3, 3]];
+        let Branch { address, goes_back, taken } = self.branch;
+        if entry.address == address {
+            if self.is_plain {
+                // With no branch of the host, which would guess no better.
+                let counter = entry.counter % 4;
+                entry.counter = TRAINED[usize::from(taken)][usize::from(counter)];
+                return ((counter >= WEAKLY_TAKEN) != taken).into();
+            } else if taken && entry.foresees_taken(self.times) {
+                entry.take(self.times, goes_back);
+                return 0;
             }
         }
-        let otherwise = (0..self.times).position(|_| entry.misguesses(self.branch) != self.is_wrong)?;
-        Some(usize::from(self.index) + otherwise)
+        match self.times {
+            1 => entry.misguesses(self.branch).into(),
+            _ => self.guess_each(entry),
+        }
+    }
+
+    #[inline(never)]
+    fn guess_each(&self, entry: &mut Entry) -> u32 {
+        (0..self.times).fold(0, |wrong, time| wrong | u32::from(entry.misguesses(self.branch)) << time)
     }
 }
 
@@ -123,31 +129,24 @@ impl BranchCache {
         self.entries[slot].misguesses(branch)
     }
 
-    /// Joins the guesses that are taken and right. Each comes with whether it was wrong.
-    pub fn runs(&self, guesses: &[(Branch, bool)]) -> Box<[Run]> {
-        let mut index = 0;
-        let run = |same: &[(Branch, bool)]| {
-            let ((branch, is_wrong), times) = (same[0], same.len() as u8);
-            let after = [0, 1, 2, 3].map(|counter| {
-                let mut entry = Entry { address: branch.address, counter, ..Entry::default() };
-                let holds = !branch.goes_back && (0..times).all(|_| entry.misguesses(branch) == is_wrong);
-                if holds {
-                    entry.counter
-                } else {
-                    OTHERWISE
-                }
-            });
-            index += u16::from(times);
-            Run { branch, slot: self.slot(branch) as u32, times, is_wrong, index: index - u16::from(times), after }
-        };
-        let rows = guesses.chunk_by(|one, next| one == next && one.0.taken && !one.1);
-        rows.flat_map(|row| row.chunks(u8::MAX.into())).map(run).collect()
+    /// For no more than 32 guesses.
+    pub fn runs<'a>(&'a self, branches: &'a [Branch]) -> impl Iterator<Item = Run> + 'a {
+        branches.chunk_by(|one, next| one == next).scan(0, |index, same| {
+            let (branch, times) = (same[0], same.len() as u8);
+            let is_plain = times == 1 && !branch.goes_back;
+            let run = Run { branch, slot: self.slot(branch) as u32, times, is_plain, index: *index };
+            *index += run.times;
+            Some(run)
+        })
     }
 
-    /// Guesses until one turns out otherwise, and gives that one's index and whether it was wrong.
-    #[inline(never)]
-    pub fn repeat(&mut self, runs: &[Run]) -> Option<(usize, bool)> {
-        let entries = self.entries.as_mut_slice();
-        runs.iter().find_map(|run| Some((run.repeat(&mut entries[run.slot as usize])?, !run.is_wrong)))
+    /// Gives a bit for each guess that was wrong, from the first one up.
+    #[inline(always)]
+    pub fn guess_all(&mut self, runs: &[Run]) -> u32 {
+        let (entries, mut wrong) = (self.entries.as_mut_slice(), 0);
+        for run in runs {
+            wrong |= run.guess(&mut entries[run.slot as usize]) << run.index;
+        }
+        wrong
     }
 }

@@ -5,6 +5,7 @@
 //! 3. If they lead nowhere yet, the pipeline model runs, and what it does is remembered.
 
 mod gist;
+mod guesses;
 mod known_hits;
 mod latest_load;
 mod outcome_counts;
@@ -26,6 +27,7 @@ use crate::measure::meter::{Instruments, Meter};
 use crate::timing::memory::access::Access;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::Pipeline;
+use guesses::Guesses;
 use known_hits::KnownHits;
 use latest_load::LatestLoad;
 use outcome_counts::OutcomeCounts;
@@ -34,7 +36,7 @@ use profiled::Profiled;
 use record::{record, Stretch};
 use replay::{Nature, Replay};
 use shortcuts::{Ahead, Shortcuts};
-use tables::{Start, StateNumber, Tables};
+use tables::{Progress, Start, StateNumber, Tables};
 use work::Fork;
 
 /// A search for shortcuts that takes fewer in a row, and ends at a miss, has not paid.
@@ -46,6 +48,7 @@ pub struct Memo<P: Pipeline> {
     tables: Tables<P::State>,
     shortcuts: Shortcuts,
     outcome_counts: OutcomeCounts,
+    guesses: Option<Guesses>,
     profiled: Option<Profiled>,
     known_hits: KnownHits,
     nature: Nature,
@@ -58,9 +61,9 @@ pub struct Memo<P: Pipeline> {
     /// The latest pause in the search for shortcuts, and the stretches that are left of it.
     pause: u8,
     pause_left: u8,
-    /// The next stretch: its state, its first instruction in the passage, and its first access.
+    /// The next stretch: its state, its place in the passage, and its first access.
     state: StateNumber,
-    index: u32,
+    progress: Progress,
     position: usize,
     /// Up to here the log holds known hits, from the oldest access that the pipeline may still ask about.
     known_end: usize,
@@ -73,6 +76,7 @@ impl<P: Pipeline> Memo<P> {
             tables: Tables::default(),
             shortcuts: Shortcuts::default(),
             outcome_counts: OutcomeCounts::default(),
+            guesses: hierarchy.branch_cache.has_entries().then(Guesses::default),
             profiled: profile.as_ref().map(|_| Profiled::new(meter.pipeline.longest_blame())),
             known_hits: KnownHits::new(hierarchy)?,
             nature: Nature::of(hierarchy),
@@ -83,7 +87,7 @@ impl<P: Pipeline> Memo<P> {
             pause: 0,
             pause_left: 0,
             state: 0,
-            index: 0,
+            progress: Progress::NONE,
             position: 0,
             known_end: 0,
         };
@@ -127,6 +131,7 @@ impl<P: Pipeline> Memo<P> {
         self.flush(traces, &mut meter.instruments);
         let state = self.state().clone();
         (self.tables, self.shortcuts) = Default::default();
+        self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::default());
         self.profiled.iter_mut().for_each(|profiled| *profiled = Profiled::new(meter.pipeline.longest_blame()));
         self.state = self.tables.number(&state, &meter.pipeline);
     }
@@ -158,22 +163,41 @@ impl<P: Pipeline> Memo<P> {
                 self.pause *= u8::from(done - before < FEWEST_TAKEN);
             }
             if let Some(&passage) = passages.get(done) {
-                if self.index == 0 && fork.is_none() && is_too_late(passage, meter.instruments.hierarchy.now) {
+                if self.progress == Progress::NONE
+                    && fork.is_none()
+                    && is_too_late(passage, meter.instruments.hierarchy.now)
+                {
                     meter.instruments.log.length = self.position;
                     break;
                 }
+                self.guess(passage, traces, meter);
                 let met_miss = self.time_in_detail(passage, fork, traces, memory, meter);
                 self.pause_left = self.pause_left.saturating_sub(1);
                 if searches && met_miss {
                     (self.pause_left, self.pause) = (self.pause, (2 * self.pause + 1).min(LONGEST_PAUSE));
                 }
-                done += usize::from(self.index == 0);
+                done += usize::from(self.progress == Progress::NONE);
             }
         }
         if let Some((profiled, profile)) = self.profiled.as_mut().zip(meter.instruments.profile.as_mut()) {
             profiled.catch_up(profile, &|outcome| self.tables.events_of(outcome));
         }
         done
+    }
+
+    /// Makes the passage's guesses, if it has any and they are yet to be made.
+    #[inline(always)]
+    fn guess(&mut self, passage: Passage, traces: &[Trace], meter: &mut Meter<P>) {
+        let Some(guesses) = self.guesses.as_mut().filter(|_| P::GUESSES && self.progress == Progress::NONE) else {
+            return;
+        };
+        let cache = &mut meter.instruments.hierarchy.branch_cache;
+        self.progress = guesses.make(passage, self.state, cache).unwrap_or_else(|| {
+            let steps = (0..passage.length()).map(|index| passage.step(traces, index));
+            let branches = meter.pipeline.guesses(&self.tables.states[self.state as usize], steps);
+            guesses.learn(passage, self.state, &branches, cache);
+            guesses.make(passage, self.state, cache).expect("it knows them now")
+        });
     }
 
     #[inline]
@@ -196,20 +220,31 @@ impl<P: Pipeline> Memo<P> {
         (deadline, is_too_late): (u64, &dyn Fn(Passage, u64) -> bool),
     ) -> Option<Fork> {
         let Instruments { hierarchy, log, tally, trail, .. } = instruments;
-        let (mut state, mut index, mut view) =
-            (self.state, self.index, LogView { log: &log.entries, position: self.position });
+        let (mut state, mut progress, mut view) =
+            (self.state, self.progress, LogView { log: &log.entries, position: self.position });
         let (mut now, mut instructions, mut checkpoints, mut next, mut fork) = (hierarchy.now, 0, 0, *done, None);
         let mut before = passages.get(next.wrapping_sub(1)).copied().unwrap_or_default();
         while let Some(&passage) = passages.get(next) {
-            let ahead = Ahead { start: Start { passage, state, index }, view, known_end: self.known_end };
+            if let Some(guesses) = self.guesses.as_mut().filter(|_| P::GUESSES && progress == Progress::NONE) {
+                let is_in_time = deadline == u64::MAX || !is_too_late(passage, now);
+                let made = is_in_time.then(|| guesses.make(passage, state, &mut hierarchy.branch_cache));
+                let Some(guessed) = made.flatten() else { break };
+                progress = guessed;
+            }
+            if view.position > self.known_end && self.nature.settles_by_region {
+                // Marks have stood in for known hits, which are quicker to check.
+                let rest = &log.entries[view.position..log.length];
+                self.known_end = view.position + self.known_hits.first_unknown(rest).unwrap_or(rest.len());
+            }
+            let ahead = Ahead { start: Start { passage, state, progress }, view, known_end: self.known_end };
             let mut shortcut = self.shortcuts.likely(before, ahead.start);
             if !shortcut.surely_holds(ahead, &self.known_hits) {
                 hierarchy.now = now;
-                let Some(number) = self.find_shortcut(passage, state, index, view, hierarchy) else { break };
+                let Some(number) = self.find_shortcut(passage, state, progress, view, hierarchy) else { break };
                 shortcut = self.shortcuts.numbered(number);
             }
             before = passage;
-            if deadline != u64::MAX && index == 0 {
+            if deadline != u64::MAX && progress == Progress::NONE {
                 let is_exact = !shortcut.has_work && shortcut.outcome.next_index == 0;
                 if if is_exact { now + shortcut.outcome.cycles >= deadline } else { is_too_late(passage, now) } {
                     break;
@@ -237,14 +272,14 @@ impl<P: Pipeline> Memo<P> {
             instructions += u64::from(outcome.instructions);
             checkpoints += usize::from(outcome.checkpoints);
             view.position += usize::from(outcome.accesses);
-            (state, index) = (outcome.next_state, 0);
+            state = outcome.next_state;
             if outcome.next_index == 0 {
-                next += 1;
+                (progress, next) = (Progress::NONE, next + 1);
             } else {
-                index = rarely(outcome.next_index.into());
+                progress = rarely(progress.after(outcome));
             }
         }
-        (self.state, self.index, self.position, *done, hierarchy.now) = (state, index, view.position, next, now);
+        (self.state, self.progress, self.position, *done, hierarchy.now) = (state, progress, view.position, next, now);
         tally.instructions += instructions;
         trail.passed += checkpoints;
         fork
@@ -255,11 +290,11 @@ impl<P: Pipeline> Memo<P> {
         &mut self,
         passage: Passage,
         state: StateNumber,
-        index: u32,
+        progress: Progress,
         view: LogView,
         hierarchy: &mut Hierarchy,
     ) -> Option<u32> {
-        let ahead = Ahead { start: Start { passage, state, index }, view, known_end: self.known_end };
+        let ahead = Ahead { start: Start { passage, state, progress }, view, known_end: self.known_end };
         if let Some(number) = self.shortcuts.renew_recent(ahead, &mut self.known_hits, hierarchy) {
             return Some(number);
         }
@@ -276,7 +311,7 @@ impl<P: Pipeline> Memo<P> {
         memory: &Memory,
         meter: &mut Meter<P>,
     ) -> bool {
-        let (start, position) = (Start { passage, state: self.state, index: self.index }, self.position);
+        let (start, position) = (Start { passage, state: self.state, progress: self.progress }, self.position);
         let (instruments, root, nature) = (&mut meter.instruments, self.tables.root(start), self.nature);
         let (began, known_end) = (instruments.hierarchy.now, self.known_end);
         let first = fork.map_or(root.node, |(node, answer)| self.tables.tree.fork(node, answer));
@@ -307,7 +342,7 @@ impl<P: Pipeline> Memo<P> {
         instruments.hierarchy.now = began + outcome.cycles;
         instruments.tally.instructions += u64::from(outcome.instructions);
         instruments.trail.passed += usize::from(outcome.checkpoints);
-        (self.state, self.index) = (outcome.next_state, outcome.next_index.into());
+        (self.state, self.progress) = (outcome.next_state, start.progress.after(&outcome));
         self.position = position + usize::from(outcome.accesses);
         let has_seen_pages = replayed.is_some() && !met_new_page && !nature.settles_by_region;
         let counted = position + if has_seen_pages { outcome.asked.into() } else { 0 };
@@ -367,6 +402,6 @@ impl<P: Pipeline> Memo<P> {
 /// Makes the compiler branch, so that the next look-up need not wait for the value.
 #[cold]
 #[inline(never)]
-fn rarely(value: u32) -> u32 {
+fn rarely(value: Progress) -> Progress {
     std::hint::black_box(value)
 }

@@ -55,7 +55,7 @@ impl OutcomeCounts {
             let (Details { start, tally, .. }, outcome) = (&details[number as usize], outcomes[number as usize]);
             let further_uses = shortcuts.take_uses(number).saturating_sub(1);
             instruments.tally.add(tally, std::mem::take(&mut self.counts[number as usize]) + further_uses);
-            let first = start.index as usize;
+            let first = start.progress.index();
             stretches.push((start.passage.trace(), first, first + usize::from(outcome.instructions)));
         }
         // Stretches of one trace overlap, and each instruction need be noted only once.

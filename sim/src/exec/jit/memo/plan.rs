@@ -108,7 +108,6 @@ impl Plan {
             let request = match question {
                 Question::Predict { address, in_flight } => Request::Predict { address, in_flight },
                 Question::Train { address, taken, place } => Request::Train { address, taken, place },
-                Question::Guess(branch) => Request::Guess(branch),
                 Question::Fetch(address) if asks_for_code => Request::Fetch { address, cycle: cycle_of(node)? },
                 Question::Load(offset) | Question::Store(offset) if planner.must_ask(offset) => {
                     planner.plan.needs_marks |= !nature.must_answer(view.at(offset));

@@ -16,6 +16,8 @@ use crate::timing::{Answer, Cause, Count, Hardware, Pipeline, Question};
 
 /// More would make stretches longer, but so varied that few would recur.
 const MOST_MISSES: u8 = 4;
+/// Where any fetch may miss, a stretch with a miss ends at such a multiple, so that the next begins at one of a few places.
+const ALIGNED_ENDS: usize = 16;
 const MOST_FETCHED: usize = 16;
 
 struct Recorder<'a, S> {
@@ -29,6 +31,8 @@ struct Recorder<'a, S> {
     began: u64,
     accesses: Offset,
     checkpoints: u8,
+    wrong_guesses: u32,
+    guesses: u8,
     cycles: u64,
     tally: Tally,
     comparisons: Vec<Comparison>,
@@ -42,17 +46,20 @@ struct Recorder<'a, S> {
     misses: u8,
     /// The misses of fetches recur with the code, so they end no stretch.
     has_regular_fetches: bool,
-    longest_blame: u8,
     nature: Nature,
 }
 
 impl<S> Recorder<'_, S> {
     /// The answer, if it follows from earlier ones.
-    fn implied(&self, question: Question<Offset>) -> Option<Answer> {
+    fn implied(&mut self, question: Question<Offset>) -> Option<Answer> {
         let hierarchy = &self.instruments.hierarchy;
         match question {
             Question::Fetch(address) if self.fetched.iter().rev().any(|block| *block == address >> self.block_bits) => {
                 hierarchy.settled_answer(&question)
+            }
+            Question::Guess(_) => {
+                self.guesses += 1;
+                Some((self.wrong_guesses >> (self.guesses - 1) & 1).into())
             }
             Question::SameAddress { first, second, mask } => self
                 .comparisons
@@ -136,14 +143,13 @@ impl<S> Hardware for Recorder<'_, S> {
 
     fn elapse(&mut self, cycles: u64, cause: Cause, instructions_ago: u8) {
         self.cycles += cycles;
-        assert!(instructions_ago <= self.longest_blame, "a cycle is charged further back than the pipeline allows");
         self.keep_for_profile(|| Event::Cycles { cycles, cause, instructions_ago });
     }
 
     fn count(&mut self, what: Count) {
         self.tally.count(what);
         // Else a long passage would have an outcome for each set of its branches.
-        if matches!(what, Count::Misprediction) && self.instruments.hierarchy.has_predictor() {
+        if matches!(what, Count::Misprediction) && self.instruments.hierarchy.predictor.is_some() {
             self.misses = MOST_MISSES;
         }
     }
@@ -170,17 +176,20 @@ pub fn record<P: Pipeline>(
     let Stretch { start, traces, memory, position, began, nature } = stretch;
     let given = tables.tree.path_of(tables.outcomes.len() as u32);
     let mut state = P::State::clone(&tables.states[start.state as usize]);
+    let has_regular_fetches = instruments.hierarchy.has_regular_flash_cache();
+    let misses_at_random = instruments.hierarchy.has_flash_cache() && !has_regular_fetches;
     let first_event = tables.events.len() as u32;
     let mut recorder = Recorder {
         block_bits: instruments.hierarchy.code_block_bits(),
         order_bits: instruments.hierarchy.code_order_bits(),
-        has_regular_fetches: instruments.hierarchy.has_regular_flash_cache(),
-        longest_blame: pipeline.longest_blame(),
+        has_regular_fetches,
         nature,
         tables,
         instruments,
         memory,
         checkpoints: 0,
+        wrong_guesses: start.progress.wrong_guesses(),
+        guesses: 0,
         given: given.into_iter(),
         position,
         began,
@@ -192,22 +201,24 @@ pub fn record<P: Pipeline>(
         fetched: ArrayVec::new(),
         misses: 0,
     };
-    for index in start.index as usize..start.passage.length() {
+    for index in start.progress.index()..start.passage.length() {
         let step = start.passage.step(traces, index);
         recorder.accesses += Offset::from(step.accesses());
         recorder.tally.count_step(step);
         recorder.keep_for_profile(|| Event::of_step(step));
         pipeline.step(&mut state, step, &mut recorder);
         recorder.checkpoints += u8::from(step.probe.saves_registers);
-        if recorder.misses >= MOST_MISSES {
+        if recorder.misses >= if misses_at_random && (index + 1) % ALIGNED_ENDS == 0 { 1 } else { MOST_MISSES } {
             break;
         }
     }
 
-    let Recorder { accesses, asked, checkpoints, cycles, mut tally, .. } = recorder;
+    let is_blamed_further = |event: &Event| matches!(event, Event::Cycles { instructions_ago, .. } if *instructions_ago > pipeline.longest_blame());
+    assert!(!recorder.tables.events[first_event as usize..].iter().any(is_blamed_further), "see `longest_blame`");
+    let Recorder { accesses, asked, checkpoints, guesses, cycles, mut tally, .. } = recorder;
     let (number, instructions) = (tables.details.len() as u32, std::mem::take(&mut tally.instructions) as u16);
     let next_state = tables.number(&state, pipeline);
-    let next_index = ((start.index as usize + usize::from(instructions)) % start.passage.length()) as u16;
+    let next_index = ((start.progress.index() + usize::from(instructions)) % start.passage.length()) as u8;
     let (accesses, asked) = (accesses as u16, asked.trailing_ones() as u8);
     tables.outcomes.push(Outcome {
         number,
@@ -215,6 +226,7 @@ pub fn record<P: Pipeline>(
         cycles,
         instructions,
         next_index,
+        guesses,
         accesses,
         checkpoints,
         asked,

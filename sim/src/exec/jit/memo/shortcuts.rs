@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::known_hits::{KnownHits, Marks};
 use super::plan::{Comparison, LogView, Plan};
-use super::tables::{hash, Outcome, Root, Start};
+use super::tables::{Outcome, Root, Start};
 use super::work::Work;
 use crate::exec::jit::trace::Passage;
 use crate::measure::meter::Offset;
@@ -134,7 +134,7 @@ impl Shortcuts {
     pub fn likely(&self, before: Passage, start: Start) -> &Shortcut {
         // SAFETY: both tables hold only numbers from the list.
         let numbered = |number: u32| unsafe { self.list.get_unchecked(number as usize) };
-        let guess = &self.after_passage[hash(start.passage.0 ^ before.0.rotate_left(20), RECENT_BITS)];
+        let guess = &self.after_passage[start.slot_after(before, RECENT_BITS)];
         if numbered(guess.get()).start != start || !numbered(guess.get()).is_preferred {
             guess.set(self.recent[start.slot(RECENT_BITS)]);
         }

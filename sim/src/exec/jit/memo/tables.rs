@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::gist::Gist;
-use crate::exec::jit::trace::Passage;
+use crate::exec::jit::trace::{Passage, MOST_GUESSES, MOST_INSTRUCTIONS};
 use crate::measure::counts::Tally;
 use crate::measure::event::Event;
 use crate::measure::meter::Offset;
@@ -25,24 +25,70 @@ const TOO_LARGE: i32 = -1;
 
 pub type StateNumber = u32;
 
+/// How far a passage has been timed: the next instruction, and which of the guesses that are left were wrong.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Progress(u32);
+
+impl Progress {
+    pub const NONE: Self = Self(0);
+    const INDEX_BITS: u32 = 7;
+    const HAS_GUESSED: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub fn guessed(wrong: u32) -> Self {
+        Self(Self::HAS_GUESSED | wrong << Self::INDEX_BITS)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize % (1 << Self::INDEX_BITS)
+    }
+
+    /// A bit for each guess, from the next one up.
+    pub fn wrong_guesses(self) -> u32 {
+        (self.0 & !Self::HAS_GUESSED) >> Self::INDEX_BITS
+    }
+
+    #[inline(always)]
+    pub fn after(self, outcome: &Outcome) -> Self {
+        if outcome.next_index == 0 {
+            return Self::NONE;
+        }
+        Self(self.wrong_guesses() >> outcome.guesses << Self::INDEX_BITS | u32::from(outcome.next_index))
+    }
+}
+
+const _: () =
+    assert!(MOST_INSTRUCTIONS < 1 << Progress::INDEX_BITS && MOST_GUESSES < 31 - Progress::INDEX_BITS as usize);
+
 /// Where a stretch begins. It ends with its passage, or sooner if it meets many misses or a wrong guess.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Start {
     pub passage: Passage,
     pub state: StateNumber,
-    pub index: u32,
+    pub progress: Progress,
 }
 
 impl Start {
     /// Its place in a table of so many bits. The state comes in last, because it alone waits for the stretch before.
     #[inline(always)]
     pub fn slot(self, bits: u32) -> usize {
-        (hash(self.passage.0 ^ u64::from(self.index) << 24, bits) ^ self.state as usize) % (1 << bits)
+        (hash(self.key(), bits) ^ self.state as usize) % (1 << bits)
+    }
+
+    /// The same with the passage before in place of the state.
+    #[inline(always)]
+    pub fn slot_after(self, before: Passage, bits: u32) -> usize {
+        hash(self.key() ^ before.0.rotate_left(20), bits)
+    }
+
+    #[inline(always)]
+    fn key(self) -> u64 {
+        self.passage.0 ^ u64::from(self.progress.0) << 24
     }
 }
 
 #[inline(always)]
-pub fn hash(key: u64, bits: u32) -> usize {
+fn hash(key: u64, bits: u32) -> usize {
     (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
 }
 
@@ -85,7 +131,9 @@ pub struct Outcome {
     pub cycles: u64,
     pub instructions: u16,
     /// Where the next stretch begins in the passage. 0 if that has ended.
-    pub next_index: u16,
+    pub next_index: u8,
+    /// Those of a `BranchCache` that it holds.
+    pub guesses: u8,
     pub accesses: u16,
     /// Those of the `Trail` that it passes.
     pub checkpoints: u8,

@@ -5,7 +5,6 @@ use super::plan::LogView;
 use crate::measure::meter::Offset;
 use crate::timing::memory::cache::Cache;
 use crate::timing::memory::hierarchy::Hierarchy;
-use crate::timing::predictors::branch_cache::{Branch, Run};
 use crate::timing::predictors::summary::Summary;
 use crate::timing::{Answer, Question};
 
@@ -21,7 +20,6 @@ pub enum Request {
         taken: bool,
         place: u16,
     },
-    Guess(Branch),
     Fetch {
         address: u32,
         cycle: u16,
@@ -58,7 +56,6 @@ pub enum Quickly {
     #[default]
     None,
     Bimodal(Box<[Summary]>),
-    Guesses(Box<[Run]>),
     /// For each effect, its address and whether it hits if it is a fetch. Then the indices of the others.
     FlashFetches(Box<[(u32, bool)]>, Box<[u16]>),
     OneByOne,
@@ -103,22 +100,15 @@ fn tell<T>(cache: &mut Option<Cache>, hits: &[T], most: u16, locate: impl Fn(&T)
 
 impl Quickly {
     pub fn of(asked: &[(Question<Offset>, Answer)], hierarchy: &Hierarchy) -> Self {
-        let as_guess = |(question, answer): &(Question<Offset>, Answer)| match question {
-            Question::Guess(branch) => Some((*branch, *answer == 1)),
-            _ => None,
-        };
         let as_fetch = |(question, answer): &(Question<Offset>, Answer)| match question {
             Question::Fetch(address) => Some((*address, *answer == hierarchy.code_hit_answer())),
             _ => None,
         };
-        let has_flash_cache =
-            !hierarchy.uses_caches && hierarchy.code.cache.is_some() && !hierarchy.bus.buffers_misses();
+        let has_flash_cache = hierarchy.has_flash_cache() && !hierarchy.bus.buffers_misses();
         if asked.is_empty() {
             Self::None
         } else if let Some(summaries) = hierarchy.predictor.as_ref().and_then(|tables| tables.summarise(asked)) {
             Self::Bimodal(summaries)
-        } else if let Some(guesses) = asked.iter().map(as_guess).collect::<Option<Vec<_>>>() {
-            Self::Guesses(hierarchy.branch_cache.runs(&guesses))
         } else if has_flash_cache && asked.iter().any(|one| as_fetch(one).is_some()) {
             let others = (0..).zip(asked).filter(|(_, one)| as_fetch(one).is_none()).map(|(index, _)| index);
             Self::FlashFetches(asked.iter().map(|one| as_fetch(one).unwrap_or_default()).collect(), others.collect())
@@ -153,7 +143,6 @@ impl Work {
             {
                 None
             }
-            Quickly::Guesses(runs) => hierarchy.branch_cache.repeat(runs).map(|(index, wrong)| (index, wrong.into())),
             _ => self.ask_all((view, began), known_hits, hierarchy),
         };
         if let Some((index, answer)) = otherwise {
@@ -180,22 +169,32 @@ impl Work {
         hierarchy: &mut Hierarchy,
     ) -> Option<(usize, Answer)> {
         let otherwise = match &self.quickly {
-            Quickly::FlashFetches(fetches, others) => {
-                let mut first = 0;
-                others.iter().map(|index| usize::from(*index)).chain([fetches.len()]).find_map(|other| {
-                    let il1 = hierarchy.code.cache.as_mut().expect("these fetches go through a cache");
-                    if let Some((index, answer)) = hierarchy.bus.repeat_fetches(il1, &fetches[first..other]) {
-                        return Some((first + index, answer));
-                    }
-                    first = other + 1;
-                    Some((other, self.effects.get(other)?.asks_otherwise(view, began, hierarchy)?))
-                })
-            }
+            Quickly::FlashFetches(fetches, others) => self.ask_flash((fetches, others), (view, began), hierarchy),
             _ => (self.effects.iter().enumerate())
                 .find_map(|(index, effect)| Some((index, effect.asks_otherwise(view, began, hierarchy)?))),
         };
         known_hits.forget_evicted_code(hierarchy);
         otherwise
+    }
+
+    #[inline(always)]
+    fn ask_flash(
+        &self,
+        (fetches, others): (&[(u32, bool)], &[u16]),
+        (view, began): (LogView, u64),
+        hierarchy: &mut Hierarchy,
+    ) -> Option<(usize, Answer)> {
+        let (mut first, mut others) = (0, others.iter());
+        loop {
+            let other = others.next().map_or(fetches.len(), |index| usize::from(*index));
+            let il1 = hierarchy.code.cache.as_mut().expect("these fetches go through a cache");
+            if let Some((index, answer)) = hierarchy.bus.repeat_fetches(il1, &fetches[first..other]) {
+                return Some((first + index, answer));
+            } else if let Some(answer) = self.effects.get(other)?.asks_otherwise(view, began, hierarchy) {
+                return Some((other, answer));
+            }
+            first = other + 1;
+        }
     }
 }
 
@@ -206,7 +205,6 @@ impl Effect {
         let answer = match self.request {
             Request::Predict { address, in_flight } => hierarchy.predict(address, in_flight),
             Request::Train { address, taken, place } => hierarchy.train(address, taken, place),
-            Request::Guess(branch) => hierarchy.branch_cache.misguesses(branch).into(),
             Request::Fetch { address, cycle } => {
                 hierarchy.now = began + u64::from(cycle);
                 hierarchy.fetch(address)

@@ -170,7 +170,8 @@ impl Flash {
     /// Only a cache or buffer of constants tells the words of a block transfer apart.
     pub fn joins_words(&self, instruction: &Instruction) -> bool {
         let is_block = (2..=Access::LONGEST_SPAN).contains(&instruction.usage.accesses());
-        is_block && !self.may_cache_constants && !self.is_shared && Kind::of_load(instruction) != Kind::Literal
+        let tells_apart = instruction.usage.loads > 0 && (self.may_cache_constants || self.is_shared);
+        is_block && !tells_apart && Kind::of_load(instruction) != Kind::Literal
     }
 
     /// Asks where the access of that `age` goes.

@@ -5,7 +5,7 @@ mod helium;
 mod transfer;
 mod v81m;
 
-use super::{flags, Handover, Logic, Node, Op, Place, Test, Value};
+use super::{flags, Guard, Handover, Logic, Node, Op, Place, Test, Value};
 use crate::exec::jit::trace::{Passage, Site, Trace};
 use crate::isa::class::Class;
 use crate::isa::features::Feature;
@@ -128,6 +128,13 @@ impl Lowering<'_> {
         Handover { at: self.site.instruction.at, route }
     }
 
+    /// With a guard that nothing passes.
+    fn hand_over(&mut self) {
+        let guard =
+            Guard { base: Value::Constant(1), window: 0..2, alignment: 2, store: false, otherwise: self.handover() };
+        self.emit_with_flags(Op::Guard(guard), ALL_FLAGS, 0);
+    }
+
     /// What the interpreter needs if it takes over here. A fault would stack all the flags.
     fn flags_for_handover(&self) -> Flags {
         if self.machine.takes_faults() {
@@ -173,6 +180,9 @@ impl Lowering<'_> {
 
     fn outcome(&mut self, passed: bool) {
         let Site { slot, probe, .. } = *self.site;
+        if self.site.instruction.needs_fpu(passed) && !self.machine.floats_are_ready() {
+            return self.hand_over();
+        }
         if let (true, Some(slot)) = (passed && !self.site.may_be_unaligned, slot) {
             let reads = probe.shape.map_or(0, |shape| shape.flags_read());
             self.emit_with_flags(Op::LogOutcome { slot, shape: probe.shape }, reads, 0);

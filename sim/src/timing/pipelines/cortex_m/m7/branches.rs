@@ -16,22 +16,28 @@ pub fn is_computed(instruction: &Instruction) -> bool {
     }
 }
 
+/// For a conditional branch.
+pub fn direction(step: Step) -> Branch {
+    let address = step.instruction.at.address;
+    let goes_back = step.instruction.direct_target().is_some_and(|target| target.address <= address);
+    Branch { address, goes_back, taken: step.passed }
+}
+
+/// Each target of a computed branch has an entry of its own.
+pub fn jump(branch: u32, target: u32) -> Branch {
+    Branch { address: branch ^ target << 1 | 1, goes_back: false, taken: true }
+}
+
 pub fn foresees_direction(kind: PredictorKind, step: Step, hardware: &mut impl Hardware) -> bool {
     match kind {
         _ if !step.instruction.is_conditional() => true,
         PredictorKind::Perfect => true,
         PredictorKind::Taken => step.passed,
         PredictorKind::NotTaken => !step.passed,
-        _ => {
-            let address = step.instruction.at.address;
-            let goes_back = step.instruction.direct_target().is_some_and(|target| target.address <= address);
-            hardware.ask(Question::Guess(Branch { address, goes_back, taken: step.passed })) == 0
-        }
+        _ => hardware.ask(Question::Guess(direction(step))) == 0,
     }
 }
 
-/// Each target of a computed branch has an entry of its own.
 pub fn foresees_target(kind: PredictorKind, branch: u32, target: u32, hardware: &mut impl Hardware) -> bool {
-    let jump = Branch { address: branch ^ target << 1 | 1, goes_back: false, taken: true };
-    kind == PredictorKind::Perfect || kind.has_tables() && hardware.ask(Question::Guess(jump)) == 0
+    kind == PredictorKind::Perfect || kind.has_tables() && hardware.ask(Question::Guess(jump(branch, target))) == 0
 }

@@ -14,6 +14,7 @@ use crate::isa::class::Class;
 use crate::isa::float::{Arithmetic, Float, FloatOp};
 use crate::isa::instruction::{Instruction, Operation, PC};
 use crate::isa::usage::bit;
+use crate::timing::predictors::branch_cache::Branch;
 use crate::timing::probe::Probe;
 use crate::timing::shape::Shape;
 use crate::timing::{Cause, Count, Delay, Hardware, Pipeline, Question, Step};
@@ -183,6 +184,7 @@ impl Pipeline for CortexM7 {
     type State = State;
 
     const PREDICTS: bool = true;
+    const GUESSES: bool = true;
 
     fn step(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) {
         let (instruction, usage) = (step.instruction, step.instruction.usage);
@@ -225,6 +227,19 @@ impl Pipeline for CortexM7 {
         state.registers.write(usage.moved_base.into(), EARLY);
     }
 
+    fn guesses<'a>(&self, state: &State, steps: impl Iterator<Item = Step<'a>>) -> Vec<Branch> {
+        let (mut computed, mut guesses) = (state.computed_branch, Vec::new());
+        for step in steps {
+            let (instruction, address) = (step.instruction, step.instruction.at.address);
+            guesses.extend(computed.take().map(|branch| branches::jump(branch, address)));
+            if instruction.usage.branches() {
+                guesses.extend(instruction.is_conditional().then(|| branches::direction(step)));
+                computed = (step.passed && branches::is_computed(instruction)).then_some(address);
+            }
+        }
+        guesses
+    }
+
     fn pending_accesses(&self, _: &State) -> usize {
         0
     }
@@ -234,6 +249,12 @@ impl Pipeline for CortexM7 {
             Operation::Divide { signed, rn, rm, .. } => Some(Shape::Quotient { signed, dividend: rn, divisor: rm }),
             _ => None,
         };
-        Probe { shape, ..Probe::default() }
+        let guesses = match (instruction.is_conditional(), branches::is_computed(instruction)) {
+            _ if !instruction.usage.branches() || !self.predictor.has_tables() => 0,
+            // Its target is guessed only after a right guess of its direction.
+            (true, true) => Probe::UNFORESEEABLE,
+            (is_conditional, is_computed) => u8::from(is_conditional || is_computed),
+        };
+        Probe { shape, guesses, ..Probe::default() }
     }
 }
