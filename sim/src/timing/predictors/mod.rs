@@ -1,13 +1,13 @@
 //! Branch predictors that have state. A pipeline guesses statically by itself.
 
 pub mod branch_cache;
+mod in_flight;
 pub mod summary;
 mod tables;
 
-use std::collections::VecDeque;
-
 use super::Answer;
 use crate::config::{PredictorConfig, PredictorKind};
+use in_flight::{InFlight, Lookup};
 use tables::{Counters, Histories, Targets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,15 +23,6 @@ impl From<Answer> for Prediction {
     }
 }
 
-/// What training must know of a prediction, since the tables have moved on by then.
-#[derive(Clone, Copy)]
-struct Lookup {
-    address: u32,
-    pattern: u32,
-    bimodal_says: bool,
-    two_level_says: bool,
-}
-
 /// A bimodal predictor, a two-level one, or both with a chooser.
 pub struct Predictor {
     kind: PredictorKind,
@@ -41,8 +32,7 @@ pub struct Predictor {
     /// Taken stands for the two-level predictor.
     choosers: Counters,
     targets: Targets,
-    /// The branches that have been predicted and not trained, oldest first.
-    in_flight: VecDeque<Lookup>,
+    in_flight: InFlight,
 }
 
 fn slot_of(address: u32) -> u32 {
@@ -58,7 +48,7 @@ impl Predictor {
             patterns: Counters::new(config.patterns),
             choosers: Counters::new(config.choosers),
             targets: Targets::new(config),
-            in_flight: VecDeque::new(),
+            in_flight: InFlight::default(),
         }
     }
 
@@ -66,11 +56,14 @@ impl Predictor {
         self.kind == PredictorKind::Bimodal
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_up(&self, address: u32) -> Lookup {
         let pattern = self.histories.pattern(address);
-        let (bimodal_says, two_level_says) =
-            (self.bimodal.says_taken(slot_of(address)), self.patterns.says_taken(pattern));
+        let two_level_says = self.patterns.says_taken(pattern);
+        let bimodal_says = match self.kind {
+            PredictorKind::TwoLevel => two_level_says,
+            _ => self.bimodal.says_taken(slot_of(address)),
+        };
         Lookup { address, pattern, bimodal_says, two_level_says }
     }
 
@@ -91,9 +84,8 @@ impl Predictor {
     #[inline(always)]
     fn predict_from_history(&mut self, address: u32, in_flight: u16) -> bool {
         let lookup = self.look_up(address);
-        self.in_flight.truncate(in_flight.into());
-        self.in_flight.push_back(lookup);
-        if self.kind == PredictorKind::TwoLevel || self.choosers.says_taken(slot_of(address)) {
+        self.in_flight.put(in_flight.into(), lookup);
+        if lookup.two_level_says == lookup.bimodal_says || self.choosers.says_taken(slot_of(address)) {
             lookup.two_level_says
         } else {
             lookup.bimodal_says
@@ -103,7 +95,9 @@ impl Predictor {
     /// `place` counts from the oldest branch in flight.
     #[inline(always)]
     pub fn train(&mut self, address: u32, taken: bool, place: u16) {
-        self.bimodal.train(slot_of(address), taken);
+        if self.kind != PredictorKind::TwoLevel {
+            self.bimodal.train(slot_of(address), taken);
+        }
         if self.kind != PredictorKind::Bimodal {
             self.train_history(address, taken, place);
         }
@@ -115,13 +109,7 @@ impl Predictor {
     #[inline(always)]
     fn train_history(&mut self, address: u32, taken: bool, place: u16) {
         // A branch that the program wrote itself was never fetched ahead.
-        let was_predicted = self.in_flight.get(place.into()).is_some_and(|lookup| lookup.address == address);
-        let lookup = match place {
-            _ if !was_predicted => None,
-            0 => self.in_flight.pop_front(),
-            _ => self.in_flight.remove(place.into()),
-        };
-        let lookup = lookup.unwrap_or_else(|| self.look_up(address));
+        let lookup = self.in_flight.take(place.into(), address).unwrap_or_else(|| self.look_up(address));
         self.histories.record(address, taken);
         self.patterns.train(lookup.pattern, taken);
         if lookup.bimodal_says != lookup.two_level_says {

@@ -4,7 +4,6 @@ use super::plan::LogView;
 use super::replay::Nature;
 use crate::measure::meter::Offset;
 use crate::timing::memory::hierarchy::Hierarchy;
-use crate::timing::predictors::Predictor;
 use crate::timing::{Answer, Question};
 
 /// How a question uses an address.
@@ -58,7 +57,6 @@ pub enum Gist {
         second: Offset,
         among: u16,
     },
-    /// Only of a bimodal predictor, which can be asked twice.
     Predict {
         answer: u8,
         in_flight: u16,
@@ -101,9 +99,7 @@ impl Gist {
             Question::LatestSame { first, second, among } if answer == 0 => {
                 Some(Self::Apart { first, second, among: among.try_into().ok()? })
             }
-            Question::Predict { address, in_flight }
-                if hierarchy.predictor.as_ref().is_some_and(Predictor::is_bimodal) =>
-            {
+            Question::Predict { address, in_flight } => {
                 Some(Self::Predict { address, in_flight, answer: answer as u8 })
             }
             Question::Train { address, taken, place } => Some(Self::Train { address, taken, place }),

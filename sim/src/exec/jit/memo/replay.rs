@@ -65,7 +65,8 @@ impl Replay<'_> {
     #[inline(never)]
     fn follow_gists<const MINDS_HITS: bool>(&mut self, tree: &mut Tree, mut place: usize) -> Option<u32> {
         loop {
-            place += self.pass::<MINDS_HITS>(tree.gists.get(place..)?);
+            let (passed, prediction) = self.pass::<MINDS_HITS>(tree.gists.get(place..)?);
+            place += passed;
             let (answer, expected) = match *tree.gists.get(place)? {
                 Gist::End(outcome) => return Some(outcome),
                 Gist::DataHit(asked) => {
@@ -78,6 +79,7 @@ impl Replay<'_> {
                     (self.ask_for_code(address, cycle.into()), self.instruments.hierarchy.code_hit_answer())
                 }
                 Gist::CodeMiss { address, cycle, answer } => (self.fetch(address, cycle.into()), answer.into()),
+                Gist::Predict { answer, .. } => (prediction, answer.into()),
                 _ => {
                     let node = &tree.nodes[place];
                     let Action::Ask(question) = &node.action else { unreachable!("an end has its own gist") };
@@ -88,9 +90,10 @@ impl Replay<'_> {
         }
     }
 
-    /// Goes past the first nodes whose gists hold, and gives how many they are.
+    /// Goes past the first nodes whose gists hold, and gives how many they are. If the next is a prediction, it has
+    /// been made, and comes second.
     #[inline(always)]
-    fn pass<const MINDS_HITS: bool>(&mut self, gists: &[Gist]) -> usize {
+    fn pass<const MINDS_HITS: bool>(&mut self, gists: &[Gist]) -> (usize, Answer) {
         let (Instruments { hierarchy, log, .. }, nature) = (&mut *self.instruments, self.nature);
         let (view, [code, data]) = (LogView { log: &log.entries, position: self.position }, self.known_hits.glances());
         let (latest, mut rest) = (&self.known_hits.latest_load, gists);
@@ -99,7 +102,7 @@ impl Replay<'_> {
             while let [Gist::DataHit(asked), later @ ..] = rest {
                 let access = view.at(asked.offset);
                 if !data.holds(access) && !latest.hits(data.block_of(access), self.began + u64::from(asked.cycle)) {
-                    return gists.len() - rest.len();
+                    return (gists.len() - rest.len(), 0);
                 }
                 if MINDS_HITS && nature.minds_data_hits {
                     hierarchy.data.note_hit(access.address(), asked.way != Way::Translate);
@@ -118,13 +121,17 @@ impl Replay<'_> {
                     true
                 }
                 Some(&Gist::Predict { address, in_flight, answer }) => {
-                    hierarchy.predict(address, in_flight) == Answer::from(answer)
+                    let prediction = hierarchy.predict(address, in_flight);
+                    if prediction != Answer::from(answer) {
+                        return (gists.len() - rest.len(), prediction);
+                    }
+                    true
                 }
                 Some(&Gist::Train { address, taken, place }) => hierarchy.train(address, taken, place) == 0,
                 _ => false,
             };
             if !holds {
-                return gists.len() - rest.len();
+                return (gists.len() - rest.len(), 0);
             }
             rest = &rest[1..];
         }
