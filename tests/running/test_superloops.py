@@ -1,6 +1,7 @@
 """Endless loops that use the FPU, move a pointer or print, and their relatives that something does leave."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -176,3 +177,15 @@ def test_such_a_loop_does_all_the_work_that_it_may_run_out_of(run_long):
     result = run_long("for (;;) if (ticks < 20) { heavy(); work(1000000 / 20); ticks++; }", "", "--op=work")
     assert "may yet run out of work" in result.stderr
     assert (result.rows[0]["calls"], result.rows[0]["stores"]) == (20, 1_000_000)
+
+
+@pytest.mark.parametrize("option", ["--strip-all", "--discard-all"])
+def test_such_a_loop_is_only_named_if_a_function_that_leaves_it_may_have_no_symbol(cli, tmp_path, monkeypatch, option):
+    monkeypatch.setenv("ARMCYCLES_JIT_WITHOUT", "")
+    hidden = "static unsigned quit(unsigned x) { leave(); return x; } unsigned (*volatile spare)(unsigned);"
+    loop = "WHOLE void serve(void) { for (;;) { heavy(); if (++ticks == 45) step = spare; } }"
+    elf = bare(tmp_path, "step = mix; spare = quit; serve(); for (;;) {}", HEAVY + hidden + loop)
+    subprocess.run(["arm-none-eabi-strip", option, elf], check=True)
+    result = cli("run", elf, "--core", "cortex-m4", "--json")
+    assert "cannot be followed without the symbols" in result.stderr and "ended in an endless" not in result.stderr
+    assert result.rows[0]["instructions"] > 45 * 200_000 * 10

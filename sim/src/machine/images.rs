@@ -59,6 +59,14 @@ impl Program {
         [("the program", self)].into_iter().chain(further)
     }
 
+    pub fn has_code_at(&self, address: u32) -> bool {
+        self.images().any(|(_, image)| image.text.holds(address))
+    }
+
+    pub fn names_all_functions(&self) -> bool {
+        self.images().all(|(_, image)| image.has_local_symbols)
+    }
+
     pub fn all_segments(&self) -> impl Iterator<Item = &Segment> + Clone {
         self.images().flat_map(|(_, image)| image.segments.iter())
     }

@@ -88,6 +88,7 @@ pub struct Program {
     /// Where newlib's start-up code puts the stack, if nobody tells it better.
     pub newlib_stack: Option<u32>,
     pub(super) has_sections: bool,
+    pub(super) has_local_symbols: bool,
     /// The images that are loaded with it, and their names.
     pub(super) further: Vec<(String, Program)>,
     pub attachments: Attachments,
@@ -198,6 +199,14 @@ fn newlib_stack(file: &Elf) -> Option<u32> {
     named("_mainCRTStartup").and(named("__stack").or_else(|| named("_stack"))).map(|top| top.st_value as u32)
 }
 
+/// Even code with no static function has those that mark where it begins.
+fn has_local_symbols(file: &Elf) -> bool {
+    let entries = file.symbol_table().ok().flatten().into_iter().flat_map(|(table, _)| table.iter());
+    entries
+        .filter(|entry| !entry.is_undefined() && entry.st_bind() == abi::STB_LOCAL)
+        .any(|it| it.st_symtype() == abi::STT_NOTYPE)
+}
+
 fn read_symbols(file: &Elf, code: &[(Range<u32>, bool)]) -> Result<Vec<Symbol>, String> {
     let Some((table, names)) = file.symbol_table().map_err(damaged)? else { return Ok(Vec::new()) };
     let mut symbols = Vec::new();
@@ -250,6 +259,7 @@ impl Program {
             flash: 0..0,
             newlib_stack: newlib_stack(&file),
             has_sections: first_section(&file).is_some(),
+            has_local_symbols: has_local_symbols(&file),
             further: Vec::new(),
             attachments: Attachments::default(),
             fixed_code,

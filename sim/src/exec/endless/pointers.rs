@@ -27,7 +27,7 @@ impl Pointers {
         let words = ends.flat_map(|part| (part.start.next_multiple_of(4)..part.end & !3).step_by(4));
         let stored = words.map(|address| (Some(address), machine.memory.read(address, 4)));
         let held = stored.chain(machine.cpu.registers.map(|word| (None, word)));
-        for (place, pointer) in held.filter(|(_, word)| *word != 0 && program.text.holds(word & !1)) {
+        for (place, pointer) in held.filter(|(_, word)| *word != 0 && program.has_code_at(word & !1)) {
             let is_in_code = || place.and_then(|at| program.function_at(at)).is_some_and(|it| it.size > 0);
             if !is_entry(pointer, machine) {
                 found.labels.insert(pointer & !1);
@@ -37,7 +37,7 @@ impl Pointers {
         }
         // The vector table is the core's to read.
         let vectors = (1..=Exception::MAX).filter(|_| machine.takes_faults()).map(|each| machine.handler_of(each));
-        let vectors: Vec<u32> = vectors.take_while(|word| *word == 0 || program.text.holds(word & !1)).collect();
+        let vectors: Vec<u32> = vectors.take_while(|word| *word == 0 || program.has_code_at(word & !1)).collect();
         found.functions.retain(|pointer| !vectors.contains(pointer));
         found
     }
@@ -52,5 +52,5 @@ impl Pointers {
 pub fn is_entry(pointer: u32, machine: &Machine) -> bool {
     let at = Location::from_pointer(pointer);
     let begins_function = || machine.program.function_at(at.address).is_some_and(|it| it.address == pointer & !1);
-    machine.set.has_state(at.thumb) && machine.program.text.holds(at.address) && begins_function()
+    machine.set.has_state(at.thumb) && begins_function()
 }

@@ -102,6 +102,10 @@ impl<P: Pipeline> Simulation<P> {
     }
 
     fn try_outline(&mut self, found: Superloop) {
+        // Only names tell the address of a function from a number, or `longjmp` from a return.
+        if !self.machine.program.names_all_functions() {
+            return self.advise_on(found, "its calls cannot be followed without the symbols of every image");
+        }
         match self.closed_outline(found) {
             Some(outline) if outline.always_passes(found.next) => {
                 self.ends.superloops.arrivals_left = ARRIVALS;
