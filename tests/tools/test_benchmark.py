@@ -94,6 +94,12 @@ def test_a_program_that_fails_reaches_no_peer(cli, tmp_path):
     assert "unknown system call 5" in done.stderr
 
 
+def test_nor_does_one_that_never_exits(cli, tmp_path):
+    done = cli("benchmark", assemble("sa1core", "b .", tmp_path))
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "never exits" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
