@@ -80,7 +80,8 @@ impl Run {
         const TRAINED: [[u8; 4]; 2] = [[0, 0, 1, 2], [1, 2, 3, 3]];
         let Branch { address, goes_back, taken } = self.branch;
         if entry.address == address {
-            if self.is_plain {
+            // The entry may still be of a loop that other code had at this address.
+            if self.is_plain & (entry.row | entry.row_before | u8::from(entry.is_regular) == 0) {
                 // With no branch of the host, which would guess no better.
                 let counter = entry.counter % 4;
                 entry.counter = TRAINED[usize::from(taken)][usize::from(counter)];
