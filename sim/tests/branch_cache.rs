@@ -13,7 +13,8 @@ fn they_are_equal_even_where_new_code_puts_another_branch_at_an_address() {
             branches.extend((0..draws.draw() % 4).map(|_| Branch { address, goes_back, taken: true }));
             branches.push(Branch { address, goes_back, taken: draws.draw() % 4 == 0 });
         }
-        let wrong = (0..).zip(&branches).map(|(index, branch)| u32::from(singly.misguesses(*branch)) << index).sum();
+        let bits = (0..).zip(&branches).map(|(index, branch)| u32::from(singly.misguesses(*branch)) << index);
+        let wrong: u32 = bits.sum();
         let runs: Vec<_> = together.runs(&branches).collect();
         assert_eq!(together.guess_all(&runs), wrong, "{branches:?}");
     }
