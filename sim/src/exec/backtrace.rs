@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::isa::cpu::Cpu;
 use crate::isa::execute::{execute, Bus};
@@ -38,6 +38,19 @@ struct Progress {
     slots: [Option<u32>; 15],
 }
 
+/// A frame at some instruction, in bytes below the function's first stack pointer.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// A register that points into it.
+    anchor: (Reg, u32),
+    link: Option<u32>,
+    frame_pointers: [Option<u32>; 2],
+}
+
+/// Those that have been worked out. They do not follow code that is rewritten.
+#[derive(Default)]
+pub struct Layouts(FxHashMap<Location, Option<Layout>>);
+
 struct Watcher<'a> {
     machine: &'a Machine,
     slots: &'a mut [Option<u32>; 15],
@@ -70,6 +83,16 @@ impl Progress {
     fn value(&self, register: Reg) -> Option<u32> {
         let value = self.cpu.registers[usize::from(register)];
         (self.unknown & bit(register) == 0 && is_in_frame(value)).then_some(value)
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        let anchor_of = |register| Some((register, TOP - self.value(register)?));
+        let saved = |register: Reg| {
+            let slot = self.slots[usize::from(register)].filter(|slot| self.value(SP).is_none_or(|it| *slot >= it));
+            Some(TOP - slot?)
+        };
+        let anchor = [SP].into_iter().chain(FRAME_POINTERS).find_map(anchor_of)?;
+        Some(Layout { anchor, link: saved(LR), frame_pointers: FRAME_POINTERS.map(saved) })
     }
 
     /// Takes in an instruction that does not branch.
@@ -128,19 +151,16 @@ fn word_at(address: u32, machine: &Machine) -> Option<u32> {
 }
 
 /// Makes the registers those of the caller, and gives the return address.
-fn leave_function(cpu: &mut Cpu, knows_link: bool, machine: &Machine) -> Option<u32> {
-    let progress = progress_at(cpu.at, machine)?;
-    let top_by = |register| Some(cpu.registers[usize::from(register)].wrapping_add(TOP - progress.value(register)?));
-    let top = [SP].into_iter().chain(FRAME_POINTERS).find_map(top_by)?;
-    let saved = |register: Reg| {
-        let slot = progress.slots[usize::from(register)].filter(|slot| progress.value(SP).is_none_or(|it| *slot >= it));
-        word_at(top.wrapping_sub(TOP - slot?), machine)
-    };
-    for register in FRAME_POINTERS {
-        cpu.registers[usize::from(register)] = saved(register).unwrap_or(cpu.registers[usize::from(register)]);
+fn leave_function(cpu: &mut Cpu, knows_link: bool, machine: &Machine, layouts: &mut Layouts) -> Option<u32> {
+    let Layout { anchor: (anchor, depth), link, frame_pointers } =
+        (*layouts.0.entry(cpu.at).or_insert_with(|| progress_at(cpu.at, machine)?.layout()))?;
+    let top = cpu.registers[usize::from(anchor)].wrapping_add(depth);
+    let saved = |slot: Option<u32>| word_at(top.wrapping_sub(slot?), machine);
+    for (register, slot) in FRAME_POINTERS.into_iter().zip(frame_pointers) {
+        cpu.registers[usize::from(register)] = saved(slot).unwrap_or(cpu.registers[usize::from(register)]);
     }
     cpu.registers[usize::from(SP)] = top;
-    saved(LR).or(knows_link.then_some(cpu.registers[usize::from(LR)]))
+    saved(link).or(knows_link.then_some(cpu.registers[usize::from(LR)]))
 }
 
 fn leave_handler(cpu: &mut Cpu, way_back: u32, machine: &Machine) -> Option<()> {
@@ -160,7 +180,7 @@ pub fn call_before(link: u32, machine: &Machine) -> Option<Location> {
 }
 
 /// The innermost first, at `blamed`. It stops where the stack gives no caller that can be trusted.
-pub fn backtrace(cpu: &Cpu, blamed: u32, machine: &Machine) -> Vec<Frame> {
+pub fn backtrace(cpu: &Cpu, blamed: u32, machine: &Machine, layouts: &mut Layouts) -> Vec<Frame> {
     let mut frames = vec![Frame { address: blamed, was_interrupted: false }];
     let (mut cpu, mut knows_link) = (cpu.clone(), true);
     if cpu.at.address != blamed {
@@ -171,7 +191,8 @@ pub fn backtrace(cpu: &Cpu, blamed: u32, machine: &Machine) -> Vec<Frame> {
             last => (cpu.at, knows_link) = (at, !last.is_ok_and(|last| last.is_call())),
         }
     }
-    while let Some(link) = leave_function(&mut cpu, knows_link, machine).filter(|_| frames.len() < MOST_FRAMES) {
+    while let Some(link) = leave_function(&mut cpu, knows_link, machine, layouts).filter(|_| frames.len() < MOST_FRAMES)
+    {
         let was_interrupted = link >= FIRST_RETURN && cpu.system.exception != 0;
         let caller = match was_interrupted {
             true => leave_handler(&mut cpu, link, machine).map(|()| cpu.at),

@@ -2,7 +2,7 @@
 
 use serde_json::{json, Value};
 
-use crate::exec::backtrace::{backtrace, Frame};
+use crate::exec::backtrace::{backtrace, Frame, Layouts};
 use crate::exec::simulation::{End, Simulation};
 use crate::isa::cpu::Cpu;
 use crate::machine::exceptions::FIRST_RETURN;
@@ -21,7 +21,8 @@ fn scene(cpu: &Cpu, blamed: u32, machine: &Machine) -> Value {
         registers.extend([("xpsr", status)].into_iter().chain(machine.fault_status()));
     }
     let handler = Some(cpu.system.exception).filter(|exception| *exception != 0).map(nvic::name);
-    let frames = backtrace(cpu, blamed, machine).into_iter().map(|Frame { address, was_interrupted }| {
+    let frames = backtrace(cpu, blamed, machine, &mut Layouts::default());
+    let frames = frames.into_iter().map(|Frame { address, was_interrupted }| {
         let function = function_name(address, &machine.program);
         json!({"address": address, "function": function, "was_interrupted": was_interrupted})
     });

@@ -22,8 +22,8 @@ type Place = (Location, u32, (bool, bool, u8), Vec<u32>, Vec<Turn>);
 #[derive(Default)]
 struct Node {
     states: Vec<Path>,
-    /// Up to the next branch.
-    code: BTreeSet<u32>,
+    /// Up to the next branch, once for each path.
+    code: Vec<u32>,
     calls: usize,
     next: BTreeSet<usize>,
     previous: BTreeSet<usize>,
@@ -64,7 +64,7 @@ impl Default for Graph {
 
 impl Graph {
     pub fn note_instruction(&mut self, node: usize, address: u32) {
-        self.nodes[node].code.insert(address);
+        self.nodes[node].code.push(address);
     }
 
     pub fn note_return(&mut self, node: usize) {
@@ -165,6 +165,10 @@ impl Graph {
         let code: BTreeSet<u32> = members().flat_map(|node| &node.code).copied().collect();
         let fewest = members().map(|node| node.calls).min();
         let outermost = members().filter(|node| Some(node.calls) == fewest).flat_map(|node| &node.code).copied();
-        self.nodes.iter().all(|node| node.code.is_subset(&code)).then_some((code, outermost.collect()))
+        self.nodes
+            .iter()
+            .flat_map(|node| &node.code)
+            .all(|address| code.contains(address))
+            .then_some((code, outermost.collect()))
     }
 }

@@ -4,7 +4,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::exec::backtrace::{backtrace, call_before};
+use crate::exec::backtrace::{backtrace, call_before, Layouts};
 use crate::isa::instruction::{Instruction, Location, Operation};
 use crate::machine::Machine;
 
@@ -19,9 +19,9 @@ pub struct Superloop {
     pub next: u32,
 }
 
-pub fn find(machine: &mut Machine) -> Option<Superloop> {
+pub fn find(machine: &Machine, layouts: &mut Layouts) -> Option<Superloop> {
     let at = machine.cpu.at;
-    let frames = backtrace(&machine.cpu, at.address, machine);
+    let frames = backtrace(&machine.cpu, at.address, machine, layouts);
     let calls = frames[1..].iter().filter_map(|frame| machine.decode(Location::aligned(frame.address, at.thumb)).ok());
     let places: Vec<Location> = [at].into_iter().chain(calls.map(|call| call.next())).collect();
     places.into_iter().find_map(|at| Some(Superloop { first: loop_through(at, machine)?, next: at.address }))

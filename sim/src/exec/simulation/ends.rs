@@ -20,6 +20,8 @@ const SLEEP_FOR_EVER: u32 = 0xe7fd_bf30;
 /// Instructions between looks for an endless loop. They are prime, so that the looks meet a loop in all its phases.
 const FIRST_STRIDE: u64 = 16_381;
 const LONGEST_STRIDE: u64 = 2_097_143;
+/// The stride grows over so many.
+const EARLY_LOOKS: u64 = 16;
 /// A switch of context takes the host about as long as so many instructions.
 const SWITCH_WEIGHT: u64 = 16;
 /// Most looks take no more, since a loop that waits is short. One in so many is long even in ordinary code.
@@ -238,13 +240,14 @@ impl<P: Pipeline> Simulation<P> {
     fn take_turn_to_look(&mut self) {
         let (instructions, ends) = (self.instructions(), &mut self.ends);
         ends.looks += 1;
-        ends.next_look = instructions + if ends.looks < 16 { FIRST_STRIDE * ends.looks } else { LONGEST_STRIDE };
+        ends.next_look =
+            instructions + if ends.looks < EARLY_LOOKS { FIRST_STRIDE * ends.looks } else { LONGEST_STRIDE };
         let credit = FIRST_CREDIT + (instructions / INSTRUCTIONS_PER_STEP) as i64 - ends.steps_spent;
         let (looks, has_credit) = (ends.looks, credit > 0 || !ends.is_thrifty);
         ends.is_look_put_off = !self.contexts.is_in_task();
         let steps = match () {
             () if has_credit && (looks % RARE_LOOKS == 0 || self.may_well_be_endless()) => MOST_STEPS,
-            () if looks.is_power_of_two() => 8 * FEW_STEPS,
+            () if looks >= EARLY_LOOKS && looks.is_power_of_two() => 8 * FEW_STEPS,
             () => FEW_STEPS,
         };
         self.end_if_endless(End::LoopSeenLate, steps);
@@ -256,7 +259,7 @@ impl<P: Pipeline> Simulation<P> {
     /// In a handler, in code with no names, or under a function that cannot return.
     fn may_well_be_endless(&mut self) -> bool {
         let has_name = self.machine.program.function_at(self.machine.cpu.at.address).is_some();
-        !self.contexts.is_in_task() || !has_name || endless::superloop::find(&mut self.machine).is_some()
+        !self.contexts.is_in_task() || !has_name || self.find_superloop().is_some()
     }
 
     /// A run that is to last a given time goes on through a loop, but not through a fault's handler.

@@ -2,6 +2,7 @@
 
 use super::ends::End;
 use super::Simulation;
+use crate::exec::backtrace::Layouts;
 use crate::exec::endless::outline::{Outline, WayOut};
 use crate::exec::endless::superloop::{self, Superloop};
 use crate::exec::endless::{Depth, Precision};
@@ -22,6 +23,7 @@ const FEW_TURNS: u64 = 8;
 
 #[derive(Default)]
 pub struct Superloops {
+    layouts: Layouts,
     next_watch: u64,
     /// At the latest watch.
     turns_of_tasks: u64,
@@ -48,12 +50,16 @@ impl Superloops {
 }
 
 impl<P: Pipeline> Simulation<P> {
+    pub(super) fn find_superloop(&mut self) -> Option<Superloop> {
+        superloop::find(&self.machine, &mut self.ends.superloops.layouts)
+    }
+
     pub(super) fn watch_for_superloop(&mut self, looks: u64) {
         if looks < self.ends.superloops.next_watch.max(FIRST_WATCH) {
             return;
         }
         self.ends.superloops.next_watch = looks + looks.min(LONGEST_STRIDE);
-        let found = superloop::find(&mut self.machine).or_else(|| superloop::find_on_stack(&self.machine));
+        let found = self.find_superloop().or_else(|| superloop::find_on_stack(&self.machine));
         let Some(found) = found else { return };
         let (turns, state) = (self.contexts.tasks.iter().map(|task| task.turns).sum(), &mut self.ends.superloops);
         if turns > std::mem::replace(&mut state.turns_of_tasks, turns) + FEW_TURNS && looks >= LOOKS_BEFORE_OUTLINE {
