@@ -15,6 +15,8 @@ const LEAST_SAVING: u64 = 1 << 11;
 /// And one in so many of the sample.
 const LEAST_SHARE: u64 = 64;
 const PATHS_PER_SAMPLE: usize = 4;
+/// Enough for a short program to be joined all through, and too few to slow a long one.
+const HASTY_PASSAGES: usize = 1 << 14;
 /// Stands in the sample where other code ran in between.
 const GAP: Passage = Passage(0);
 
@@ -23,7 +25,8 @@ pub struct Paths {
     pause: u64,
     /// The passages that are still to go by before the next sample.
     wait: u64,
-    is_patient: bool,
+    /// Until so many more passages have been sampled, there is no pause and any saving is enough.
+    haste: usize,
 }
 
 #[derive(Default)]
@@ -36,10 +39,9 @@ struct Path {
 }
 
 impl Paths {
-    /// With no patience, every batch is a sample and any saving is enough.
     pub fn new(is_patient: bool) -> Self {
-        let pause = if is_patient { FIRST_PAUSE } else { 0 };
-        Self { sample: Vec::new(), pause, wait: pause, is_patient }
+        let (wait, haste) = if is_patient { (FIRST_PAUSE, 0) } else { (0, HASTY_PASSAGES) };
+        Self { sample: Vec::new(), pause: FIRST_PAUSE, wait, haste }
     }
 
     /// Gives whether the sample is complete.
@@ -50,7 +52,7 @@ impl Paths {
             return false;
         }
         self.sample.extend(passages.iter().map(|passage| passage.route_alone()));
-        self.sample.len() >= if self.is_patient { SAMPLE } else { 8 }
+        self.sample.len() >= if self.haste == 0 { SAMPLE } else { 8 }
     }
 
     /// Comes when the next passage will not go on from the last, or be of another mode.
@@ -65,7 +67,7 @@ impl Paths {
     /// Uses the sample up. Gives each new trace with the number of the one whose place it takes.
     #[cold]
     pub fn join(&mut self, traces: &[Trace], set: InstructionSet) -> Vec<(usize, Trace)> {
-        let least = if self.is_patient { LEAST_SAVING * self.sample.len() as u64 / self.pause } else { 0 };
+        let least = if self.haste == 0 { LEAST_SAVING * self.sample.len() as u64 / self.pause } else { 0 };
         let least = least.max(self.sample.len() as u64 / LEAST_SHARE).max(2) as i64;
         let mut places: Vec<usize> = (0..self.sample.len()).collect();
         places.sort_by_key(|place| self.sample[*place].trace());
@@ -81,9 +83,12 @@ impl Paths {
             self.sample.iter_mut().filter(|passage| passage.trace() == replaced).for_each(|passage| *passage = GAP);
             joined.push((replaced, Trace::new(sites_along(&best.passages, traces), set)));
         }
+        self.haste = self.haste.saturating_sub(self.sample.len());
         self.sample.clear();
-        self.pause = (self.pause + self.pause / 4).min(LONGEST_PAUSE);
-        self.wait = self.pause;
+        if self.haste == 0 {
+            self.pause = (self.pause + self.pause / 4).min(LONGEST_PAUSE);
+            self.wait = self.pause;
+        }
         joined
     }
 
