@@ -45,7 +45,7 @@ impl Observer for Tracker {
 
     #[inline(always)]
     fn after(&mut self, machine: &mut Machine, step: Step) -> bool {
-        self.follow_ordinary(machine, step.instruction, step.passed);
+        self.follow_instruction(step.instruction, step.passed, machine);
         true
     }
 }

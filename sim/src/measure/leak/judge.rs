@@ -42,8 +42,9 @@ impl Tracker {
         findings.add(instruction, reason, seen, &self.context.callers, &self.comparisons);
     }
 
+    /// It is all of `follow`, for an instruction that calls on neither the host nor the exception model.
     #[inline]
-    pub(super) fn follow_instruction(&mut self, instruction: &Instruction, passed: bool, machine: &Machine) {
+    pub fn follow_instruction(&mut self, instruction: &Instruction, passed: bool, machine: &Machine) {
         let usage = instruction.usage;
         if let Some(hook) = self.sources.hook_of(instruction, &machine.memory) {
             self.sources.serve(hook, &self.before, &machine.memory, &mut self.memory);

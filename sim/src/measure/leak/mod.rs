@@ -127,12 +127,6 @@ impl Tracker {
         machine.moves.iter_mut().for_each(Vec::clear);
     }
 
-    /// In place of `follow`, for an instruction that calls on neither the host nor the exception model.
-    #[inline]
-    pub fn follow_ordinary(&mut self, machine: &Machine, instruction: &Instruction, passed: bool) {
-        self.follow_instruction(instruction, passed, machine);
-    }
-
     pub fn report(&self, machine: &Machine) -> Value {
         let Self { memory, sources, operations, reads_index, .. } = self;
         json!({

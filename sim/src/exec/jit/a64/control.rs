@@ -6,18 +6,13 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
 use super::emitter::Emitter;
 use super::gate::{SCRATCH, X0, X1};
-use crate::exec::jit::ir::{Guard, Handover, Node, Test, Value};
+use crate::exec::jit::ir::{Handover, Node, Test, Value};
 use crate::exec::jit::native::context::{classify, execute, Helper, OUTCOMES};
-use crate::exec::jit::native::{Exit, JUMP_SLOTS};
+use crate::exec::jit::native::{self, Exit, JUMP_SLOTS};
 use crate::isa::instruction::{Condition, Instruction, Location};
 use crate::timing::shape::Shape;
 
-pub enum Detour<'a> {
-    Nodes(&'a [Node]),
-    HandOver(Handover),
-    AskForRoom { guard: &'a Guard, back: DynamicLabel },
-    Exit(Exit),
-}
+pub type Detour<'a> = native::Detour<'a, DynamicLabel>;
 
 impl<'a> Emitter<'a> {
     /// Gives the label that it will have.

@@ -7,7 +7,7 @@ use std::any::Any;
 use std::io;
 
 use super::backend::{Backend, Departure, Entry, World};
-use super::ir::Node;
+use super::ir::{Guard, Handover, Node};
 use super::trace::Passage;
 use crate::isa::instruction::Location;
 use crate::measure::meter::AccessLog;
@@ -38,6 +38,18 @@ pub enum Exit {
     LogFull(Location),
     Direct { to: Location, jump_end: usize },
     Indirect,
+}
+
+/// A rare path, whose code goes after its block's.
+pub enum Detour<'a, Label> {
+    Nodes(&'a [Node]),
+    HandOver(Handover),
+    /// `back` lies after the guard.
+    AskForRoom {
+        guard: &'a Guard,
+        back: Label,
+    },
+    Exit(Exit),
 }
 
 /// A slot of the table in which indirect branches look their target up.

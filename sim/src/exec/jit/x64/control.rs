@@ -6,25 +6,16 @@ use super::emitter::{Emitter, Known};
 use super::flags::{HostFlags, Test};
 use super::gate::{NEXT_PASSAGE, PASSAGES_END};
 use super::X64;
-use crate::exec::jit::ir::{self, Guard, Handover, Node};
+use crate::exec::jit::ir::{self, Handover, Node};
 use crate::exec::jit::native::context::OUTCOMES;
-use crate::exec::jit::native::{Exit, Host, JUMP_SLOTS};
+use crate::exec::jit::native::{self, Exit, Host, JUMP_SLOTS};
 use crate::isa::instruction::Location;
 
 /// The end of a jump whose target is not set yet.
 #[must_use]
 pub struct Fixup(usize);
 
-pub enum Detour<'a> {
-    Nodes(&'a [Node]),
-    HandOver(Handover),
-    /// `back` is the offset after the guard.
-    AskForRoom {
-        guard: &'a Guard,
-        back: usize,
-    },
-    Exit(Exit),
-}
+pub type Detour<'a> = native::Detour<'a, usize>;
 
 impl<'a> Emitter<'a> {
     fn branch(&mut self, opcode: &[u8]) -> Fixup {
