@@ -13,7 +13,7 @@ use std::hash::Hash;
 
 use crate::config::board::FlashMode;
 use crate::isa::instruction::Instruction;
-use predictors::branch_cache::Branch;
+use predictors::branch_cache::{Branch, OpenJump};
 use probe::{ExtraAccess, Probe};
 use wrong_path::{Speculation, WrongPath};
 
@@ -198,9 +198,14 @@ pub trait Pipeline {
     /// Takes in one instruction. Where an indirect branch went shows only in the next step.
     fn step(&self, state: &mut Self::State, step: Step, hardware: &mut impl Hardware);
 
-    /// Each `Question::Guess` that these steps ask, whatever the answers to any question are.
-    fn guesses<'a>(&self, _: &Self::State, _: impl Iterator<Item = Step<'a>>) -> Vec<Branch> {
-        Vec::new()
+    /// All of a state that bears on which guesses follow.
+    fn open_jump(&self, _: &Self::State) -> OpenJump {
+        OpenJump::NONE
+    }
+
+    /// Each `Question::Guess` that these steps ask, whatever the answers to any question are, and what they leave open.
+    fn guesses<'a>(&self, _: OpenJump, _: impl Iterator<Item = Step<'a>>) -> (Vec<Branch>, OpenJump) {
+        Default::default()
     }
 
     /// The cycles of the latest step, if it branched, that went to fetching its target.

@@ -93,6 +93,19 @@ def test_lru_keeps_its_order_among_lines_whose_low_address_bits_are_alike(assemb
     assert 4096 / 8 < ask_both(assemble(code), core=CORE, settings=settings).whole["dl1_misses"] < 4096 / 2
 
 
+@pytest.mark.parametrize("shared", ["dl1", "l2"])
+def test_lru_keeps_its_order_among_code_and_data_in_one_cache(assemble, shared):
+    # Two loops that only hit, and then 0 to 7 new lines, which evict as many of the oldest.
+    loop = "mov r3, #400; .balign 32; 2: ldr r0, [r4, #{}]; .rept 9; nop; .endr; subs r3, #1; bne 2b"
+    hits = f"{loop.format(0)}; {loop.format(32)}"
+    misses = "mla r6, r7, r6, r7; movs r3, r6, lsr #29; 3: ldrne r0, [r8], #32; subsne r3, #1; bne 3b"
+    code = f"""ldr r4, ={DATA}; add r8, r4, #256; ldr r7, =69069; mov r6, #1; mov r5, #256
+        1: {hits}; {misses}; subs r5, #1; bne 1b; {EXIT}; .data; .space 65536"""
+    cache = {"size": 256, "ways": 8, "line": 32, "replacement": "lru"}
+    counts = ask_both(assemble(code), core=CORE, settings={shared: cache, "fetch_through": shared}).whole
+    assert 256 * 3 < counts[f"{shared}_misses"] < 256 * 16
+
+
 def test_on_thumb_code():
     core = load_core(CORE, {"architecture": "armv4t", "cflags": "-mcpu=arm7tdmi -mthumb"})
     elf = build_source(EXAMPLES / "crc.c", core).elf

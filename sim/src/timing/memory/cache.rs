@@ -177,31 +177,36 @@ impl Cache {
         if !self.minds_hits {
             return;
         }
-        if self.classifier.is_some() | !self.tags.are_hints_unique() {
-            self.note_hit_slowly(address);
-        } else {
-            // SAFETY: each hint is a place.
-            unsafe { self.recency.touch_each(std::iter::once(self.tags.hint(address >> self.line_bits))) }
+        if self.classifier.is_some() {
+            self.note_classified_hit(address);
+        } else if let Some(place) = self.tags.find(address >> self.line_bits) {
+            self.recency.touch(place);
         }
     }
 
     #[inline(never)]
-    fn note_hit_slowly(&mut self, address: u32) {
+    fn note_classified_hit(&mut self, address: u32) {
         self.look_up(address >> self.line_bits);
     }
 
     /// The same for many. Each loop is a function of its own, so that all it needs stays in registers.
     #[inline(always)]
     pub fn note_hits(&mut self, addresses: impl Iterator<Item = u32> + Clone) {
-        if !self.tags.are_hints_unique() {
-            return addresses.for_each(|address| self.note_hit_slowly(address));
-        }
-        if self.orders_by_use {
-            self.touch_hinted(addresses.clone());
+        match (self.orders_by_use, self.tags.are_hints_unique()) {
+            (true, true) => self.touch_hinted(addresses.clone()),
+            (true, false) => self.touch_found(addresses.clone()),
+            (false, _) => {}
         }
         if let Some(classifier) = &mut self.classifier {
             classifier.record_hits(addresses, self.line_bits);
         }
+    }
+
+    #[inline(never)]
+    fn touch_found(&mut self, addresses: impl Iterator<Item = u32>) {
+        let (tags, line_bits) = (&self.tags, self.line_bits);
+        // SAFETY: only places are found.
+        unsafe { self.recency.touch_each(addresses.filter_map(|address| tags.find(address >> line_bits))) }
     }
 
     #[inline(never)]

@@ -45,7 +45,8 @@ pub struct Hierarchy {
     paths: Paths,
     /// Whether any of them goes through the caches. Otherwise those stand before the flash alone.
     pub uses_caches: bool,
-    has_plain_data_cache: bool,
+    /// A bit for each eighth of the address space in which data `is_plain`.
+    pub(super) plain_eighths: u8,
     pub bus: Bus,
     pub interfaces: Option<Interfaces>,
 }
@@ -80,7 +81,7 @@ impl Hierarchy {
         let is_m7 = matches!(core.pipeline.builtin, PipelineConfig::CortexM7(_));
         Self {
             now: 0,
-            has_plain_data_cache: paths.to_code() == Path::Caches && data.writes_back_plainly(),
+            plain_eighths: if paths.to_code() == Path::Caches && data.writes_back_plainly() { u8::MAX } else { 0 },
             code,
             data,
             l2: core.l2.map(Cache::new),
@@ -165,17 +166,17 @@ impl Hierarchy {
         caches.filter(|cache| cache.minds_hits()).map(Cache::line_bits).fold(u32::BITS, u32::min)
     }
 
-    /// Whether data goes straight to a cache that writes back, so that a line that was loaded stays until the next miss.
+    /// Whether it goes straight to a cache that writes back, so that a line that was loaded stays until the next miss.
     #[inline(always)]
-    pub fn has_plain_data_cache(&self) -> bool {
-        self.has_plain_data_cache
+    pub fn is_plain(&self, access: Access) -> bool {
+        self.plain_eighths >> (access.address() >> 29) & 1 == 1 && access.is_aligned() & !access.is_stray()
     }
 
     /// `load` or `store`, with the commonest cases in the caller's own code.
     #[inline(always)]
     pub fn access(&mut self, access: Access, write: bool) -> Answer {
-        let (address, now) = (access.address(), self.now);
-        let plain = self.data.cache.as_mut().filter(|_| self.has_plain_data_cache && !access.is_stray());
+        let (address, now, is_plain) = (access.address(), self.now, self.is_plain(access));
+        let plain = self.data.cache.as_mut().filter(|_| is_plain);
         let cycles = match plain.map(|cache| cache.access_if_held(address, write, now)) {
             Some(Some(cycles)) => cycles,
             _ if write => return self.store(access),

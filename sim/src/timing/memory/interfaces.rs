@@ -108,6 +108,9 @@ impl Hierarchy {
         interfaces.are_on = [mode.il1, mode.dl1];
         (self.code.is_uncached, self.data.is_uncached) = (!mode.il1, !mode.dl1);
         self.memory.flash_wait = u64::from(mode.wait_states) * interfaces.bus_divider;
+        let answers_are_delays = !interfaces.has_coupled_memory() && self.slowest_access() < IN_ITCM / 2;
+        let is_plain = answers_are_delays && mode.dl1 && self.data.writes_back_plainly();
+        self.plain_eighths = (0..8).map(|eighth| u8::from(is_plain && may_hold_code(eighth << 29)) << eighth).sum();
     }
 
     /// No fetch, load or store takes more cycles, with the longest stall of the pipeline that may come with it.

@@ -13,6 +13,24 @@ pub struct Branch {
     pub taken: bool,
 }
 
+/// The latest instruction, if it branched to a target that only the next one shows.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct OpenJump(pub u32);
+
+impl OpenJump {
+    pub const NONE: Self = Self(0);
+
+    pub fn at(address: u32) -> Self {
+        Self(address | 1)
+    }
+
+    /// Each target has an entry of its own.
+    pub fn close(&mut self, target: u32) -> Option<Branch> {
+        let Self(branch) = Some(std::mem::take(self)).filter(|open| *open != Self::NONE)?;
+        Some(Branch { address: branch ^ target << 1, goes_back: false, taken: true })
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(C, align(8))]
 struct Entry {

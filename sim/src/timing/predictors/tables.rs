@@ -2,9 +2,12 @@
 
 use crate::config::PredictorConfig;
 
-#[inline]
+#[inline(always)]
 fn wrap<T>(table: &[T], index: u32) -> usize {
-    index as usize & (table.len() - 1)
+    let place = index as usize & (table.len() - 1);
+    // SAFETY: no table is empty.
+    unsafe { std::hint::assert_unchecked(place < table.len()) };
+    place
 }
 
 /// Saturating counters of two bits.
@@ -13,7 +16,7 @@ pub struct Counters(Vec<u8>);
 impl Counters {
     /// They start weakly not taken and weakly taken by turns.
     pub fn new(entries: u32) -> Self {
-        Self((0..entries).map(|index| 1 + index as u8 % 2).collect())
+        Self((0..entries.max(1)).map(|index| 1 + index as u8 % 2).collect())
     }
 
     pub fn place_of(&self, index: u32) -> u32 {
@@ -32,7 +35,9 @@ impl Counters {
 
     #[inline]
     pub fn trained(value: u8, taken: bool) -> u8 {
-        (value + 2 * u8::from(taken)).clamp(1, 4) - 1
+        // Two bits for each value, first for a branch that is not taken.
+        const NEXT: u32 = 0b11_11_10_01_10_01_00_00;
+        (NEXT >> (8 * u8::from(taken) + 2 * value) & 3) as u8
     }
 
     #[inline]
@@ -57,7 +62,7 @@ pub struct Histories {
 impl Histories {
     pub fn new(config: PredictorConfig) -> Self {
         Self {
-            registers: vec![0; config.histories as usize],
+            registers: vec![0; config.histories.max(1) as usize],
             bits: config.history_bits,
             xor_address: config.xor_address,
         }

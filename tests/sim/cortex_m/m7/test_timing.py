@@ -140,6 +140,17 @@ def test_a_load_waits_for_its_line_unless_it_is_tightly_coupled(tmp_path, settin
         assert cached is None or many[counter] - few[counter] == 200 * cached
 
 
+def test_ram_among_the_devices_is_never_cached(tmp_path):
+    def run(count):
+        loop = f"ldr r0, =far; movw r1, #{count}; .balign 8; 1: ldr r2, [r0]; subs r1, #1; bne 1b"
+        text = f'{loop}; {EXIT}; .ltorg; .section .far, "aw"; far: .word 0'
+        return ask_both(assemble(M7, text, tmp_path, flags=["-Wl,--section-start=.far=0xa0000000"]), core=M7).whole
+
+    few, many = run(100), run(300)
+    assert many["cycles"] - few["cycles"] == 200 * (1.5 + 6 - 1)
+    assert many["dl1_accesses"] == few["dl1_accesses"]
+
+
 @pytest.mark.parametrize(
     ("settings", "wait"),
     [

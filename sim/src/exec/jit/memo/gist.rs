@@ -1,6 +1,6 @@
 //! A node of a tree in eight bytes, which is all that a replay reads of most nodes.
 
-use super::plan::LogView;
+use super::plan::{Comparison, LogView};
 use super::replay::Nature;
 use crate::measure::meter::Offset;
 use crate::timing::memory::hierarchy::Hierarchy;
@@ -57,6 +57,7 @@ pub enum Gist {
         second: Offset,
         among: u16,
     },
+    Compared(Comparison),
     Predict {
         answer: u8,
         in_flight: u16,
@@ -96,6 +97,9 @@ impl Gist {
             Question::Load(offset) => data(Way::Load, offset),
             Question::Store(offset) => data(Way::Store, offset),
             Question::Translate(offset) => data(Way::Translate, offset),
+            Question::SameAddress { first, second, mask } => {
+                Some(Self::Compared(Comparison { first, second, mask, same: answer == 1 }))
+            }
             Question::LatestSame { first, second, among } if answer == 0 => {
                 Some(Self::Apart { first, second, among: among.try_into().ok()? })
             }

@@ -4,52 +4,56 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::tables::{Progress, Start, StateNumber};
+use super::tables::{hash, Progress};
 use crate::exec::jit::trace::Passage;
-use crate::timing::predictors::branch_cache::{Branch, BranchCache, Run};
+use crate::timing::predictors::branch_cache::{Branch, BranchCache, OpenJump, Run};
 
-const RECENT_BITS: u32 = 12;
+const RECENT_BITS: u32 = 11;
 
 #[derive(Clone, Default)]
 struct Known {
-    start: Start,
+    /// `Guesses::key_of`.
+    key: u64,
     /// In `Guesses::runs`.
     runs: Range<u32>,
+    leaves_open: OpenJump,
 }
 
 pub struct Guesses {
+    /// It is in the pipeline's state too, but to wait for that would hold the host up.
+    pub open: OpenJump,
     runs: Vec<Run>,
-    all: FxHashMap<Start, Range<u32>>,
+    all: FxHashMap<u64, Known>,
     recent: Box<[Known; 1 << RECENT_BITS]>,
 }
 
-impl Default for Guesses {
-    fn default() -> Self {
-        let recent = vec![Known::default(); 1 << RECENT_BITS].into_boxed_slice().try_into().ok();
-        Self { runs: Vec::new(), all: FxHashMap::default(), recent: recent.expect("it has that length") }
-    }
-}
-
-fn start_of(passage: Passage, state: StateNumber) -> Start {
-    Start { passage: passage.route_alone(), state, progress: Progress::NONE }
-}
-
 impl Guesses {
+    pub fn new(open: OpenJump) -> Self {
+        let recent = vec![Known::default(); 1 << RECENT_BITS].into_boxed_slice().try_into().ok();
+        Self { open, runs: Vec::new(), all: FxHashMap::default(), recent: recent.expect("it has that length") }
+    }
+
+    #[inline(always)]
+    fn key_of(&self, passage: Passage) -> u64 {
+        passage.route_alone().0 | u64::from(self.open.0) << 32
+    }
+
     /// Makes them, if it knows which they are.
     #[inline(always)]
-    pub fn make(&mut self, passage: Passage, state: StateNumber, cache: &mut BranchCache) -> Option<Progress> {
-        let start = start_of(passage, state);
-        let recent = &mut self.recent[start.slot(RECENT_BITS)];
-        if recent.start != start {
-            *recent = Known { start, runs: self.all.get(&start)?.clone() };
+    pub fn make(&mut self, passage: Passage, cache: &mut BranchCache) -> Option<Progress> {
+        let key = self.key_of(passage);
+        let recent = &mut self.recent[hash(passage.route_alone().0, RECENT_BITS)];
+        if recent.key != key {
+            recent.clone_from(self.all.get(&key)?);
         }
+        self.open = recent.leaves_open;
         Some(Progress::guessed(cache.guess_all(&self.runs[recent.runs.start as usize..recent.runs.end as usize])))
     }
 
     #[cold]
-    pub fn learn(&mut self, passage: Passage, state: StateNumber, branches: &[Branch], cache: &BranchCache) {
-        let first = self.runs.len() as u32;
-        self.runs.extend(cache.runs(branches));
-        self.all.insert(start_of(passage, state), first..self.runs.len() as u32);
+    pub fn learn(&mut self, passage: Passage, (branches, leaves_open): (Vec<Branch>, OpenJump), cache: &BranchCache) {
+        let (key, first) = (self.key_of(passage), self.runs.len() as u32);
+        self.runs.extend(cache.runs(&branches));
+        self.all.insert(key, Known { key, runs: first..self.runs.len() as u32, leaves_open });
     }
 }

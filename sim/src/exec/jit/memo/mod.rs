@@ -26,6 +26,7 @@ use crate::machine::memory::Memory;
 use crate::measure::meter::{Instruments, Meter};
 use crate::timing::memory::access::Access;
 use crate::timing::memory::hierarchy::Hierarchy;
+use crate::timing::predictors::branch_cache::OpenJump;
 use crate::timing::Pipeline;
 use guesses::Guesses;
 use known_hits::KnownHits;
@@ -37,7 +38,6 @@ use record::{record, Stretch};
 use replay::{Nature, Replay};
 use shortcuts::{Ahead, Shortcuts};
 use tables::{Progress, Start, StateNumber, Tables};
-use work::Fork;
 
 /// A search for shortcuts that takes fewer in a row, and ends at a miss, has not paid.
 const FEWEST_TAKEN: usize = 2;
@@ -76,7 +76,7 @@ impl<P: Pipeline> Memo<P> {
             tables: Tables::default(),
             shortcuts: Shortcuts::default(),
             outcome_counts: OutcomeCounts::default(),
-            guesses: hierarchy.branch_cache.has_entries().then(Guesses::default),
+            guesses: hierarchy.branch_cache.has_entries().then(|| Guesses::new(OpenJump::NONE)),
             profiled: profile.as_ref().map(|_| Profiled::new(meter.pipeline.longest_blame())),
             known_hits: KnownHits::new(hierarchy)?,
             nature: Nature::of(hierarchy),
@@ -97,6 +97,7 @@ impl<P: Pipeline> Memo<P> {
 
     pub fn take_state(&mut self, meter: &Meter<P>) {
         self.state = self.tables.number(&meter.state, &meter.pipeline);
+        self.guesses.iter_mut().for_each(|guesses| guesses.open = meter.pipeline.open_jump(&meter.state));
     }
 
     pub fn state(&self) -> &P::State {
@@ -131,7 +132,7 @@ impl<P: Pipeline> Memo<P> {
         self.flush(traces, &mut meter.instruments);
         let state = self.state().clone();
         (self.tables, self.shortcuts) = Default::default();
-        self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::default());
+        self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::new(guesses.open));
         self.profiled.iter_mut().for_each(|profiled| *profiled = Profiled::new(meter.pipeline.longest_blame()));
         self.state = self.tables.number(&state, &meter.pipeline);
     }
@@ -156,22 +157,23 @@ impl<P: Pipeline> Memo<P> {
                 self.times_filled += 1;
                 self.forget(traces, meter);
             }
-            let (mut fork, before, searches) = (None, done, self.takes_shortcuts && self.pause_left == 0);
+            let (mut reached, before, searches) = (None, done, self.takes_shortcuts && self.pause_left == 0);
             if searches {
                 self.extend_known_hits(memory, &mut meter.instruments);
-                fork = self.take_shortcuts(passages, &mut done, &mut meter.instruments, (deadline.cycle, &is_too_late));
+                let limit = (deadline.cycle, &is_too_late as _);
+                reached = self.take_shortcuts(passages, &mut done, &mut meter.instruments, limit);
                 self.pause *= u8::from(done - before < FEWEST_TAKEN);
             }
             if let Some(&passage) = passages.get(done) {
                 if self.progress == Progress::NONE
-                    && fork.is_none()
+                    && reached.is_none()
                     && is_too_late(passage, meter.instruments.hierarchy.now)
                 {
                     meter.instruments.log.length = self.position;
                     break;
                 }
                 self.guess(passage, traces, meter);
-                let met_miss = self.time_in_detail(passage, fork, traces, memory, meter);
+                let met_miss = self.time_in_detail(passage, reached, traces, memory, meter);
                 self.pause_left = self.pause_left.saturating_sub(1);
                 if searches && met_miss {
                     (self.pause_left, self.pause) = (self.pause, (2 * self.pause + 1).min(LONGEST_PAUSE));
@@ -192,11 +194,10 @@ impl<P: Pipeline> Memo<P> {
             return;
         };
         let cache = &mut meter.instruments.hierarchy.branch_cache;
-        self.progress = guesses.make(passage, self.state, cache).unwrap_or_else(|| {
+        self.progress = guesses.make(passage, cache).unwrap_or_else(|| {
             let steps = (0..passage.length()).map(|index| passage.step(traces, index));
-            let branches = meter.pipeline.guesses(&self.tables.states[self.state as usize], steps);
-            guesses.learn(passage, self.state, &branches, cache);
-            guesses.make(passage, self.state, cache).expect("it knows them now")
+            guesses.learn(passage, meter.pipeline.guesses(guesses.open, steps), cache);
+            guesses.make(passage, cache).expect("it knows them now")
         });
     }
 
@@ -210,7 +211,7 @@ impl<P: Pipeline> Memo<P> {
         }
     }
 
-    /// The first way, for as many passages as it can take. The next stretch may have been followed as far as a fork.
+    /// The first way, for as many passages as it can take. Gives the node that the next stretch has reached, if any.
     #[inline(never)]
     fn take_shortcuts(
         &mut self,
@@ -218,16 +219,16 @@ impl<P: Pipeline> Memo<P> {
         done: &mut usize,
         instruments: &mut Instruments,
         (deadline, is_too_late): (u64, &dyn Fn(Passage, u64) -> bool),
-    ) -> Option<Fork> {
+    ) -> Option<u32> {
         let Instruments { hierarchy, log, tally, trail, .. } = instruments;
         let (mut state, mut progress, mut view) =
             (self.state, self.progress, LogView { log: &log.entries, position: self.position });
-        let (mut now, mut instructions, mut checkpoints, mut next, mut fork) = (hierarchy.now, 0, 0, *done, None);
+        let (mut now, mut instructions, mut checkpoints, mut next, mut reached) = (hierarchy.now, 0, 0, *done, None);
         let mut before = passages.get(next.wrapping_sub(1)).copied().unwrap_or_default();
         while let Some(&passage) = passages.get(next) {
             if let Some(guesses) = self.guesses.as_mut().filter(|_| P::GUESSES && progress == Progress::NONE) {
                 let is_in_time = deadline == u64::MAX || !is_too_late(passage, now);
-                let made = is_in_time.then(|| guesses.make(passage, state, &mut hierarchy.branch_cache));
+                let made = is_in_time.then(|| guesses.make(passage, &mut hierarchy.branch_cache));
                 let Some(guessed) = made.flatten() else { break };
                 progress = guessed;
             }
@@ -251,19 +252,19 @@ impl<P: Pipeline> Memo<P> {
                 }
             }
             if shortcut.has_work {
-                fork = shortcut.work.run(shortcut.has_hits, (view, now), &mut self.known_hits, hierarchy);
+                let fork = shortcut.work.run(shortcut.has_hits, (view, now), &mut self.known_hits, hierarchy);
+                reached = fork.map(|(node, answer)| self.tables.tree.fork(node, answer)).or(shortcut.work.stops_at);
             }
-            let outcome = match fork {
+            let outcome = match reached {
                 None => {
                     self.outcome_counts.count_use(shortcut);
                     &shortcut.outcome
                 }
-                Some((node, answer)) => {
-                    let outcome =
-                        self.tables.tree.outcome_after(node, answer).map(|end| &self.tables.outcomes[end as usize]);
+                Some(node) => {
+                    let outcome = self.tables.tree.outcome_at(node).map(|end| &self.tables.outcomes[end as usize]);
                     let Some(outcome) = outcome.filter(|it| it.accesses <= shortcut.outcome.accesses) else { break };
                     self.outcome_counts.count(outcome.number);
-                    fork = None;
+                    reached = None;
                     outcome
                 }
             };
@@ -282,7 +283,7 @@ impl<P: Pipeline> Memo<P> {
         (self.state, self.progress, self.position, *done, hierarchy.now) = (state, progress, view.position, next, now);
         tally.instructions += instructions;
         trail.passed += checkpoints;
-        fork
+        reached
     }
 
     #[cold]
@@ -306,7 +307,7 @@ impl<P: Pipeline> Memo<P> {
     fn time_in_detail(
         &mut self,
         passage: Passage,
-        fork: Option<Fork>,
+        reached: Option<u32>,
         traces: &[Trace],
         memory: &Memory,
         meter: &mut Meter<P>,
@@ -314,7 +315,6 @@ impl<P: Pipeline> Memo<P> {
         let (start, position) = (Start { passage, state: self.state, progress: self.progress }, self.position);
         let (instruments, root, nature) = (&mut meter.instruments, self.tables.root(start), self.nature);
         let (began, known_end) = (instruments.hierarchy.now, self.known_end);
-        let first = fork.map_or(root.node, |(node, answer)| self.tables.tree.fork(node, answer));
         let mut replay = Replay {
             instruments,
             known_hits: &mut self.known_hits,
@@ -326,7 +326,7 @@ impl<P: Pipeline> Memo<P> {
             met_new_page: false,
             lost_hits: false,
         };
-        let replayed = replay.follow(&mut self.tables.tree, first);
+        let replayed = replay.follow(&mut self.tables.tree, reached.unwrap_or(root.node));
         let Replay { met_miss, met_new_page, lost_hits, .. } = replay;
         self.known_end *= usize::from(!lost_hits);
         self.has_grown = replayed.is_none() || self.pause_left == 0;

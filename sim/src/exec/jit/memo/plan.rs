@@ -2,8 +2,9 @@
 
 use super::known_hits::Marks;
 use super::replay::Nature;
-use super::tables::{Action, Outcome, Tree};
-use super::work::{Effect, Quickly, Request, Work};
+use super::tables::{Outcome, Tree};
+use super::work::{Effect, MixedHit, Quickly, Request, Work};
+use crate::config::FirstCache;
 use crate::measure::meter::{AccessLog, Offset};
 use crate::timing::memory::access::Access;
 use crate::timing::memory::bus::Reach;
@@ -34,7 +35,6 @@ impl<'a> LogView<'a> {
 
 /// A `SameAddress` question and its answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(8))]
 pub struct Comparison {
     pub first: Offset,
     pub second: Offset,
@@ -79,7 +79,8 @@ struct Planner<'a> {
     view: LogView<'a>,
     hierarchy: &'a Hierarchy,
     nature: Nature,
-    /// The effects as questions.
+    effects: Vec<Effect>,
+    /// The same as questions.
     asked: Vec<(Question<Offset>, Answer)>,
 }
 
@@ -87,20 +88,28 @@ fn if_it_minds(cache: &Option<Cache>) -> Option<&Cache> {
     cache.as_ref().filter(|cache| cache.minds_hits())
 }
 
+/// Those that `Hits::code` goes to.
+fn caches_of_code(hierarchy: &Hierarchy) -> [&Option<Cache>; 2] {
+    let first = if hierarchy.fetch_through == FirstCache::L2 { &hierarchy.l2 } else { &hierarchy.code.cache };
+    [first, &hierarchy.code.tlb]
+}
+
 impl Plan {
-    /// For the stretch in `view`, which has just come to this outcome. None if data missed a cache, or it speculated.
+    /// For the stretch in `view`, which has just come to this outcome. None if data missed a cache.
     pub fn of(tree: &Tree, outcome: Outcome, view: LogView, hierarchy: &Hierarchy, nature: Nature) -> Option<Self> {
-        let with_question = |(node, answer): (u32, Answer)| match tree.nodes[node as usize].action {
-            Action::Ask(question) => Some((node, question, answer)),
-            Action::End(_) => None,
-        };
-        let path: Vec<Step> = tree.path_of(outcome.number).into_iter().filter_map(with_question).collect();
-        let mut planner = Planner { plan: Self::default(), view, hierarchy, nature, asked: Vec::new() };
+        let with_question = |(node, answer): (u32, Answer)| Some((node, tree.nodes[node as usize].question?, answer));
+        let mut path: Vec<Step> = tree.path_of(outcome.number).into_iter().filter_map(with_question).collect();
+        let (plan, effects, asked) = Default::default();
+        let mut planner = Planner { plan, view, hierarchy, nature, effects, asked };
+        if let Some(end) = path.iter().position(|(_, question, _)| matches!(question, Question::Speculate(_))) {
+            planner.plan.work.stops_at = Some(path[end].0);
+            path.truncate(end);
+        }
         if nature.settles_by_region {
             planner.plan.marks = Some(view.accesses(outcome.accesses).iter().copied().map(Marks::of_counted).collect());
         }
         let asks_for_code = path.iter().any(|step| planner.disturbs_code(step));
-        if hierarchy.shares_a_cache() && (asks_for_code || nature.minds_code_hits) {
+        if hierarchy.shares_a_cache() && asks_for_code {
             return None;
         }
         let cycle_of = |node: u32| tree.nodes[node as usize].cycle.try_into().ok();
@@ -119,12 +128,11 @@ impl Plan {
                     continue;
                 }
             };
-            let work = &mut planner.plan.work;
-            work.effects.push(Effect { request, answer: answer.try_into().ok()?, node, after: work.hits.lengths()? });
+            let after = planner.plan.work.hits.lengths()?;
+            planner.effects.push(Effect { request, answer: answer.try_into().ok()?, node, after });
             planner.asked.push((question, answer));
         }
-        planner.finish();
-        Some(planner.plan)
+        Some(planner.finish())
     }
 }
 
@@ -150,6 +158,7 @@ impl Planner<'_> {
     fn skip(&mut self, question: Question<Offset>, answer: Answer) -> Option<()> {
         let (plan, hierarchy) = (&mut self.plan, self.hierarchy);
         let (is_hit, hits) = (hierarchy.settled_answer(&question) == Some(answer), &mut plan.work.hits);
+        let is_mixed = hierarchy.fetch_through == FirstCache::Dl1;
         match question {
             Question::SameAddress { first, second, mask } => {
                 plan.comparisons.push(Comparison { first, second, mask, same: answer == 1 })
@@ -159,11 +168,20 @@ impl Planner<'_> {
             }
             Question::Fetch(address) if is_hit => {
                 plan.fetches.push(address);
-                for (list, cache) in hits.code.iter_mut().zip([&hierarchy.code.cache, &hierarchy.code.tlb]) {
+                for (list, cache) in hits.code.iter_mut().zip(caches_of_code(hierarchy)) {
                     let is_new =
                         |cache: &&Cache| list.last().is_none_or(|last| (last ^ address) >> cache.line_bits() != 0);
                     let new = if_it_minds(cache).filter(is_new).map(|_| address);
                     list.extend(new);
+                }
+                if let Some(dl1) = if_it_minds(&hierarchy.data.cache).filter(|_| is_mixed) {
+                    // An effect may end the work, and all that came before it must then have been told.
+                    let first = self.effects.last().map_or(0, |effect| effect.after[4].into());
+                    let is_same = |hit: &MixedHit| hit.code().is_some_and(|at| (at ^ address) >> dl1.line_bits() == 0);
+                    if let Some(index) = hits.mixed[first..].iter().position(is_same) {
+                        hits.mixed.remove(first + index);
+                    }
+                    hits.mixed.push(MixedHit::of_code(address));
                 }
             }
             Question::Load(offset) | Question::Store(offset) if self.nature.settles_by_region => {
@@ -177,7 +195,9 @@ impl Planner<'_> {
             }
             Question::Load(offset) | Question::Store(offset) | Question::Translate(offset) if is_hit => {
                 let minds = |cache| (self.nature.minds_data_hits && if_it_minds(cache).is_some()).then_some(offset);
-                hits.data[0].extend(minds(&hierarchy.data.cache).filter(|_| question != Question::Translate(offset)));
+                let in_dl1 = minds(&hierarchy.data.cache).filter(|_| question != Question::Translate(offset));
+                hits.data[0].extend(in_dl1.filter(|_| !is_mixed));
+                hits.mixed.extend(in_dl1.filter(|_| is_mixed).map(MixedHit::of_data));
                 hits.data[1].extend(minds(&hierarchy.data.tlb));
             }
             _ => return None,
@@ -185,15 +205,16 @@ impl Planner<'_> {
         Some(())
     }
 
-    fn finish(&mut self) {
+    fn finish(mut self) -> Plan {
         let (Plan { fetches, work, .. }, hierarchy) = (&mut self.plan, self.hierarchy);
         keep_last_of_each(fetches, hierarchy.code_block_bits());
-        if work.effects.is_empty() {
-            for (list, cache) in work.hits.code.iter_mut().zip([&hierarchy.code.cache, &hierarchy.code.tlb]) {
+        if self.effects.is_empty() {
+            for (list, cache) in work.hits.code.iter_mut().zip(caches_of_code(hierarchy)) {
                 cache.iter().for_each(|cache| keep_last_of_each(list, cache.line_bits()));
             }
         }
-        work.quickly = Quickly::of(&self.asked, hierarchy);
+        (work.quickly, work.effects) = (Quickly::of(&self.asked, hierarchy), self.effects.into());
+        self.plan
     }
 }
 

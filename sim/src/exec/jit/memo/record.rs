@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::gist::Gist;
 use super::plan::{Comparison, LogView};
 use super::replay::Nature;
-use super::tables::{Action, Details, Outcome, Start, Tables};
+use super::tables::{Details, Outcome, Start, Tables};
 use crate::exec::jit::trace::Trace;
 use crate::machine::memory::Memory;
 use crate::measure::counts::Tally;
@@ -134,7 +134,7 @@ impl<S> Hardware for Recorder<'_, S> {
             let is_near = matches!(question, Question::Fetch(address) if self.is_near_last_fetch(address));
             let reorders = self.nature.minds_code_hits && !is_near;
             let gist = Gist::of((question, answer), self.cycles, reorders, view, hierarchy, self.nature);
-            self.tables.tree.push(Action::Ask(question), gist.unwrap_or(Gist::Other), self.cycles, answer);
+            self.tables.tree.push(Some(question), gist.unwrap_or(Gist::Other), self.cycles, answer);
             answer
         });
         self.note(question, answer);
@@ -232,6 +232,6 @@ pub fn record<P: Pipeline>(
         asked,
     });
     tables.details.push(Details { start, tally, events: first_event..tables.events.len() as u32 });
-    tables.tree.push(Action::End(number), Gist::End(number), cycles, 0);
+    tables.tree.push(None, Gist::End(number), cycles, 0);
     number
 }

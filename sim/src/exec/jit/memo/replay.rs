@@ -4,7 +4,7 @@ use super::gist::{Asked, Gist, Way};
 use super::known_hits::KnownHits;
 use super::latest_load::LatestLoad;
 use super::plan::LogView;
-use super::tables::{Action, Tree};
+use super::tables::Tree;
 use crate::machine::memory::Memory;
 use crate::measure::meter::{Instruments, Offset};
 use crate::timing::memory::access::{Access, Kind};
@@ -82,7 +82,7 @@ impl Replay<'_> {
                 Gist::Predict { answer, .. } => (prediction, answer.into()),
                 _ => {
                     let node = &tree.nodes[place];
-                    let Action::Ask(question) = &node.action else { unreachable!("an end has its own gist") };
+                    let question = node.question.as_ref().expect("an end has its own gist");
                     (self.answer(question, node.cycle), node.expected())
                 }
             };
@@ -114,6 +114,7 @@ impl Replay<'_> {
                     let address = view.at(first).address();
                     bits_of(among.into()).all(|before| view.at(second - before as Offset).address() != address)
                 }
+                Some(&Gist::Compared(comparison)) => comparison.holds(view),
                 Some(&Gist::CodeHit { address, reorders, .. }) if code.holds_fetch(address) => {
                     if MINDS_HITS && reorders {
                         hierarchy.note_code_hit(address);
@@ -224,7 +225,7 @@ impl Replay<'_> {
         let (is_counted, delay) = (footprint.has_page(access.address()), Delay::from(answer));
         self.met_new_page |= !is_counted;
         let [_, data] = self.known_hits.glances();
-        let is_plain = way == Way::Load && !access.is_stray() && !delay.from_tlb && hierarchy.has_plain_data_cache();
+        let is_plain = way == Way::Load && !delay.from_tlb && hierarchy.is_plain(access);
         self.known_hits.latest_load = match is_plain && is_counted {
             true => LatestLoad::new(data.block_of(access), hierarchy.now + delay.cycles),
             false => LatestLoad::NONE,

@@ -206,7 +206,11 @@ impl Shortcuts {
             NONE => {
                 let first = *entry(&mut self.by_root, root.number);
                 let plan = (self.ring(first).count() < MOST_SIBLINGS).then(plan).flatten();
-                let number = plan.map_or(UNFIT, |plan| self.add((start, root), outcome, plan));
+                // Outcomes that part only on the wrong path share one.
+                let stop = plan.as_ref().and_then(|plan| plan.work.stops_at);
+                let shared =
+                    self.ring(first).find(|number| stop.is_some() && self.numbered(*number).work.stops_at == stop);
+                let number = shared.or_else(|| Some(self.add((start, root), outcome, plan?))).unwrap_or(UNFIT);
                 self.by_outcome[outcome.number as usize] = number;
             }
             number if number != self.by_root[root.number as usize] => self.note_failure(root, number),
@@ -233,7 +237,7 @@ impl Shortcuts {
             code_edition: Cell::new(if fetches.is_empty() { u64::MAX } else { 0 }),
             hits_needed: if needs_marks { u32::MAX } else { outcome.accesses.into() },
             has_comparisons: !comparisons.is_empty(),
-            has_work: !(work.hits.is_empty() && work.effects.is_empty()),
+            has_work: !work.hits.is_empty() || !work.effects.is_empty() || work.stops_at.is_some(),
             has_hits: !work.hits.is_empty(),
             is_preferred: false,
             failures: 0,

@@ -88,27 +88,18 @@ impl Start {
 }
 
 #[inline(always)]
-fn hash(key: u64, bits: u32) -> usize {
+pub fn hash(key: u64, bits: u32) -> usize {
     (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
 }
 
 #[derive(Clone, Copy)]
-pub enum Action {
-    Ask(Question<Offset>),
-    /// With the number of the outcome.
-    End(u32),
-}
-
-#[derive(Clone, Copy)]
-#[repr(align(32))]
 pub struct Node {
-    pub action: Action,
+    /// None at an end.
+    pub question: Option<Question<Offset>>,
     /// With this answer, the next node follows. `Tree::forks` has the others.
     answer: i32,
     /// When its question is put, from the start of the stretch.
     pub cycle: u64,
-    /// The other answer that came last, and its node.
-    fork: (i32, u32),
 }
 
 impl Node {
@@ -159,9 +150,11 @@ struct Branch {
 
 #[derive(Default)]
 pub struct Tree {
-    /// These two are by node.
+    /// These three are by node.
     pub gists: Vec<Gist>,
     pub nodes: Vec<Node>,
+    /// The two other answers that came last, and their nodes.
+    latest_forks: Vec<[(i32, u32); 2]>,
     forks: FxHashMap<(u32, Answer), u32>,
     /// The answers that nodes expect, where they are `TOO_LARGE`.
     large_answers: FxHashMap<u32, Answer>,
@@ -169,14 +162,15 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn push(&mut self, action: Action, gist: Gist, cycle: u64, answer: Answer) {
+    pub fn push(&mut self, question: Option<Question<Offset>>, gist: Gist, cycle: u64, answer: Answer) {
         let node = self.nodes.len() as u32;
         if narrow(answer) == TOO_LARGE {
             self.large_answers.insert(node, answer);
             self.forks.insert((node, answer), node + 1);
         }
         self.gists.push(gist);
-        self.nodes.push(Node { action, answer: narrow(answer), cycle, fork: (TOO_LARGE, 0) });
+        self.nodes.push(Node { question, answer: narrow(answer), cycle });
+        self.latest_forks.push([(TOO_LARGE, 0); 2]);
     }
 
     /// The first node of a branch that is yet to be recorded.
@@ -191,20 +185,18 @@ impl Tree {
     /// The node after an answer that is not the expected one. If there is none, that is the next one to be recorded.
     #[inline(always)]
     pub fn fork(&mut self, node: u32, given: Answer) -> u32 {
-        match self.nodes[node as usize].fork {
+        let latest = &self.latest_forks[node as usize];
+        match latest[usize::from(latest[0].0 as Answer != given)] {
             (answer, next) if answer as Answer == given => next,
             _ => self.find_fork(node, given),
         }
     }
 
-    /// The outcome that comes straight after such an answer, if it came last time too.
+    /// The outcome, if that node is an end.
     #[inline(always)]
-    pub fn outcome_after(&self, node: u32, given: Answer) -> Option<u32> {
-        let (answer, next) = self.nodes[node as usize].fork;
-        match self.nodes[next as usize].action {
-            Action::End(outcome) if answer as Answer == given => Some(outcome),
-            _ => None,
-        }
+    pub fn outcome_at(&self, node: u32) -> Option<u32> {
+        let Gist::End(outcome) = self.gists.get(node as usize)? else { return None };
+        Some(*outcome)
     }
 
     #[inline(never)]
@@ -214,7 +206,8 @@ impl Tree {
             self.forks.insert((node, given), next);
             next
         });
-        self.nodes[node as usize].fork = (narrow(given), next);
+        let latest = &mut self.latest_forks[node as usize];
+        *latest = [(narrow(given), next), latest[0]];
         next
     }
 

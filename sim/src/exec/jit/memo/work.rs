@@ -37,8 +37,10 @@ pub struct Effect {
     pub answer: u32,
     pub node: u32,
     /// `Hits::lengths` when it comes.
-    pub after: [u16; 4],
+    pub after: Lengths,
 }
+
+pub type Lengths = [u16; 5];
 
 /// The node at which an effect got another answer, and that answer.
 pub type Fork = (u32, Answer);
@@ -48,6 +50,35 @@ pub type Fork = (u32, Answer);
 pub struct Hits {
     pub code: [Vec<u32>; 2],
     pub data: [Vec<Offset>; 2],
+    /// For a dl1 that holds code too.
+    pub mixed: Vec<MixedHit>,
+}
+
+/// A fetch or a data access, in a form that takes no branch to read.
+#[derive(Clone, Copy)]
+pub struct MixedHit {
+    code: u32,
+    offset: Offset,
+    data_mask: i16,
+}
+
+impl MixedHit {
+    pub fn of_code(address: u32) -> Self {
+        Self { code: address, offset: 0, data_mask: 0 }
+    }
+
+    pub fn of_data(offset: Offset) -> Self {
+        Self { code: 0, offset, data_mask: -1 }
+    }
+
+    pub fn code(&self) -> Option<u32> {
+        (self.data_mask == 0).then_some(self.code)
+    }
+
+    #[inline(always)]
+    fn address(&self, view: LogView) -> u32 {
+        view.at(self.offset).address() & self.data_mask as u32 | self.code
+    }
 }
 
 /// The effects again, in the form that their kind is quickest in.
@@ -65,29 +96,33 @@ pub enum Quickly {
 #[repr(C)]
 pub struct Work {
     pub quickly: Quickly,
+    /// The node at which a wrong path begins, which is left to a replay.
+    pub stops_at: Option<u32>,
     pub hits: Hits,
-    pub effects: Vec<Effect>,
+    pub effects: Box<[Effect]>,
 }
 
 impl Hits {
-    pub fn lengths(&self) -> Option<[u16; 4]> {
-        let lengths = [self.code[0].len(), self.code[1].len(), self.data[0].len(), self.data[1].len()];
+    pub fn lengths(&self) -> Option<Lengths> {
+        let Self { code, data, mixed } = self;
+        let lengths = [code[0].len(), code[1].len(), data[0].len(), data[1].len(), mixed.len()];
         lengths.iter().all(|length| *length <= u16::MAX.into()).then(|| lengths.map(|length| length as u16))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lengths() == Some([0; 4])
+        self.lengths() == Some(Lengths::default())
     }
 
     /// Tells of the first so many of each list.
     #[inline(always)]
-    fn tell(&self, most: [u16; 4], view: LogView, hierarchy: &mut Hierarchy) {
-        let Hierarchy { code, data, .. } = hierarchy;
+    fn tell(&self, most: Lengths, view: LogView, hierarchy: &mut Hierarchy) {
+        let Hierarchy { code, data, l2, .. } = hierarchy;
         let locate = move |offset: &Offset| view.at(*offset).address();
-        tell(&mut code.cache, &self.code[0], most[0], |address| *address);
+        tell(if code.cache.is_some() { &mut code.cache } else { l2 }, &self.code[0], most[0], |address| *address);
         tell(&mut code.tlb, &self.code[1], most[1], |address| *address);
         tell(&mut data.cache, &self.data[0], most[2], locate);
         tell(&mut data.tlb, &self.data[1], most[3], locate);
+        tell(&mut data.cache, &self.mixed, most[4], move |hit| hit.address(view));
     }
 }
 
@@ -120,10 +155,10 @@ impl Quickly {
 
 impl Work {
     pub fn size(&self) -> usize {
-        let Hits { code, data } = &self.hits;
+        let Hits { code, data, mixed } = &self.hits;
         let lists =
             code.iter().map(|list| size_of_val(&list[..])).chain(data.iter().map(|list| size_of_val(&list[..])));
-        lists.sum::<usize>() + 2 * size_of_val(&self.effects[..])
+        lists.sum::<usize>() + size_of_val(&mixed[..]) + 2 * size_of_val(&self.effects[..])
     }
 
     /// For a stretch that began in this cycle. It stops at the first effect that gets another answer.
@@ -149,7 +184,7 @@ impl Work {
             return Some(self.fork_at(index, answer, view, hierarchy));
         }
         if has_hits {
-            self.hits.tell([u16::MAX; 4], view, hierarchy);
+            self.hits.tell([u16::MAX; 5], view, hierarchy);
         }
         None
     }

@@ -3,7 +3,7 @@
 use crate::config::PredictorKind;
 use crate::isa::instruction::{AluOp, Instruction, Operand, Operation, LR, SP};
 use crate::isa::usage::bit;
-use crate::timing::predictors::branch_cache::Branch;
+use crate::timing::predictors::branch_cache::{Branch, OpenJump};
 use crate::timing::{Hardware, Question, Step};
 
 /// Whether its target comes from a register or from memory, and it is no return.
@@ -16,16 +16,20 @@ pub fn is_computed(instruction: &Instruction) -> bool {
     }
 }
 
+/// For a branch that was taken.
+pub fn left_open(instruction: &Instruction) -> OpenJump {
+    if is_computed(instruction) {
+        OpenJump::at(instruction.at.address)
+    } else {
+        OpenJump::NONE
+    }
+}
+
 /// For a conditional branch.
 pub fn direction(step: Step) -> Branch {
     let address = step.instruction.at.address;
     let goes_back = step.instruction.direct_target().is_some_and(|target| target.address <= address);
     Branch { address, goes_back, taken: step.passed }
-}
-
-/// Each target of a computed branch has an entry of its own.
-pub fn jump(branch: u32, target: u32) -> Branch {
-    Branch { address: branch ^ target << 1 | 1, goes_back: false, taken: true }
 }
 
 pub fn foresees_direction(kind: PredictorKind, step: Step, hardware: &mut impl Hardware) -> bool {
@@ -38,6 +42,6 @@ pub fn foresees_direction(kind: PredictorKind, step: Step, hardware: &mut impl H
     }
 }
 
-pub fn foresees_target(kind: PredictorKind, branch: u32, target: u32, hardware: &mut impl Hardware) -> bool {
-    kind == PredictorKind::Perfect || kind.has_tables() && hardware.ask(Question::Guess(jump(branch, target))) == 0
+pub fn foresees_target(kind: PredictorKind, jump: Branch, hardware: &mut impl Hardware) -> bool {
+    kind == PredictorKind::Perfect || kind.has_tables() && hardware.ask(Question::Guess(jump)) == 0
 }

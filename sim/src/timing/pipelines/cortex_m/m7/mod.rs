@@ -14,7 +14,7 @@ use crate::isa::class::Class;
 use crate::isa::float::{Arithmetic, Float, FloatOp};
 use crate::isa::instruction::{Instruction, Operation, PC};
 use crate::isa::usage::bit;
-use crate::timing::predictors::branch_cache::Branch;
+use crate::timing::predictors::branch_cache::{Branch, OpenJump};
 use crate::timing::probe::Probe;
 use crate::timing::shape::Shape;
 use crate::timing::{Cause, Count, Delay, Hardware, Pipeline, Question, Step};
@@ -58,8 +58,7 @@ pub struct State {
     block: Option<u32>,
     /// The blocks that have been fetched beyond that one.
     queued: u8,
-    /// The latest instruction, if it branched to a target that only the next one shows.
-    computed_branch: Option<u32>,
+    open_jump: OpenJump,
 }
 
 impl State {
@@ -175,7 +174,7 @@ impl CortexM7 {
             state.refill(if is_late { LATE_MISS } else { EARLY_MISS }, 0, hardware);
         } else if step.passed {
             state.block = None;
-            state.computed_branch = branches::is_computed(instruction).then_some(instruction.at.address);
+            state.open_jump = branches::left_open(instruction);
         }
     }
 }
@@ -188,8 +187,8 @@ impl Pipeline for CortexM7 {
 
     fn step(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) {
         let (instruction, usage) = (step.instruction, step.instruction.usage);
-        if let Some(branch) = state.computed_branch.take() {
-            if !branches::foresees_target(self.predictor, branch, instruction.at.address, hardware) {
+        if let Some(jump) = state.open_jump.close(instruction.at.address) {
+            if !branches::foresees_target(self.predictor, jump, hardware) {
                 hardware.count(Count::Misprediction);
                 state.refill(LATE_MISS, 1, hardware);
             }
@@ -227,17 +226,20 @@ impl Pipeline for CortexM7 {
         state.registers.write(usage.moved_base.into(), EARLY);
     }
 
-    fn guesses<'a>(&self, state: &State, steps: impl Iterator<Item = Step<'a>>) -> Vec<Branch> {
-        let (mut computed, mut guesses) = (state.computed_branch, Vec::new());
-        for step in steps {
-            let (instruction, address) = (step.instruction, step.instruction.at.address);
-            guesses.extend(computed.take().map(|branch| branches::jump(branch, address)));
+    fn open_jump(&self, state: &State) -> OpenJump {
+        state.open_jump
+    }
+
+    fn guesses<'a>(&self, mut open: OpenJump, steps: impl Iterator<Item = Step<'a>>) -> (Vec<Branch>, OpenJump) {
+        let mut guesses = Vec::new();
+        for step @ Step { instruction, passed, .. } in steps {
+            guesses.extend(open.close(instruction.at.address));
             if instruction.usage.branches() {
                 guesses.extend(instruction.is_conditional().then(|| branches::direction(step)));
-                computed = (step.passed && branches::is_computed(instruction)).then_some(address);
+                open = if passed { branches::left_open(instruction) } else { OpenJump::NONE };
             }
         }
-        guesses
+        (guesses, open)
     }
 
     fn pending_accesses(&self, _: &State) -> usize {
