@@ -76,6 +76,12 @@ pub enum Gist {
 const _: () = assert!(size_of::<Gist>() == 8);
 
 impl Gist {
+    /// Keeps a row of tests from becoming one jump through a table, which the host foresees less well.
+    #[inline(always)]
+    pub fn afresh(&self) -> &Self {
+        std::hint::black_box(self)
+    }
+
     /// None where the node has no brief form.
     pub fn of(
         (question, answer): (Question<Offset>, Answer),

@@ -153,6 +153,10 @@ impl<S> Hardware for Recorder<'_, S> {
             self.misses = MOST_MISSES;
         }
     }
+
+    fn wants_causes(&self) -> bool {
+        self.instruments.profile.is_some()
+    }
 }
 
 /// A stretch that the tables do not hold to its end.

@@ -97,45 +97,43 @@ impl Replay<'_> {
         let (Instruments { hierarchy, log, .. }, nature) = (&mut *self.instruments, self.nature);
         let (view, [code, data]) = (LogView { log: &log.entries, position: self.position }, self.known_hits.glances());
         let (latest, mut rest) = (&self.known_hits.latest_load, gists);
-        loop {
-            // The commonest kind has a loop of its own, which needs no jump through a table.
-            while let [Gist::DataHit(asked), later @ ..] = rest {
+        while let [gist, later @ ..] = rest {
+            let holds = if let Gist::DataHit(asked) = *gist {
                 let access = view.at(asked.offset);
-                if !data.holds(access) && !latest.hits(data.block_of(access), self.began + u64::from(asked.cycle)) {
-                    return (gists.len() - rest.len(), 0);
-                }
-                if MINDS_HITS && nature.minds_data_hits {
+                let holds =
+                    data.holds(access) || latest.hits(data.block_of(access), self.began + u64::from(asked.cycle));
+                if holds && MINDS_HITS && nature.minds_data_hits {
                     hierarchy.data.note_hit(access.address(), asked.way != Way::Translate);
                 }
-                rest = later;
-            }
-            let holds = match rest.first() {
-                Some(&Gist::Apart { first, second, among }) => {
-                    let address = view.at(first).address();
-                    bits_of(among.into()).all(|before| view.at(second - before as Offset).address() != address)
+                holds
+            } else if let Gist::CodeHit { address, reorders, .. } = *gist.afresh() {
+                let holds = code.holds_fetch(address);
+                if holds && MINDS_HITS && reorders {
+                    hierarchy.note_code_hit(address);
                 }
-                Some(&Gist::Compared(comparison)) => comparison.holds(view),
-                Some(&Gist::CodeHit { address, reorders, .. }) if code.holds_fetch(address) => {
-                    if MINDS_HITS && reorders {
-                        hierarchy.note_code_hit(address);
-                    }
-                    true
+                holds
+            } else if let Gist::Apart { first, second, among } = *gist.afresh() {
+                let address = view.at(first).address();
+                bits_of(among.into()).all(|before| view.at(second - before as Offset).address() != address)
+            } else if let Gist::Predict { address, in_flight, answer } = *gist.afresh() {
+                let prediction = hierarchy.predict(address, in_flight);
+                if prediction != Answer::from(answer) {
+                    return (gists.len() - rest.len(), prediction);
                 }
-                Some(&Gist::Predict { address, in_flight, answer }) => {
-                    let prediction = hierarchy.predict(address, in_flight);
-                    if prediction != Answer::from(answer) {
-                        return (gists.len() - rest.len(), prediction);
-                    }
-                    true
-                }
-                Some(&Gist::Train { address, taken, place }) => hierarchy.train(address, taken, place) == 0,
-                _ => false,
+                true
+            } else if let Gist::Train { address, taken, place } = *gist.afresh() {
+                hierarchy.train(address, taken, place) == 0
+            } else if let Gist::Compared(comparison) = *gist.afresh() {
+                comparison.holds(view)
+            } else {
+                false
             };
             if !holds {
-                return (gists.len() - rest.len(), 0);
+                break;
             }
-            rest = &rest[1..];
+            rest = later;
         }
+        (gists.len() - rest.len(), 0)
     }
 
     #[inline(never)]
