@@ -1,13 +1,16 @@
 """The JIT's speed beside its peers', and in each mode. A table comes from one run of `armcycles benchmark`."""
 
+import importlib
 import json
 import os
 import re
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
+from armcycles.tools.benchmark.workloads import STRESS_PROGRAMS, default_targets
 from scripts.manual.markdown import rounded, table
 from scripts.manual.product import command
 
@@ -47,6 +50,31 @@ def modes(arguments: Sequence[str]) -> str:
     lines.append(["**Worst**", "", *worst, "", _peak(results)])
     headings = ["Mode", "Plain run on", *programs, "Geometric mean", "Peak memory (MB)"]
     return f"From `armcycles benchmark {' '.join(arguments)}`, on {_host()}:\n\n" + table(headings, lines, 2)
+
+
+def cores() -> str:
+    results: list[_Result] = json.loads(command("benchmark", *default_targets(), "--modes", "cores", "--json"))
+    lines = []
+    for core in dict.fromkeys(result["mode"] for result in results):
+        ratios = {result["program"]: result["ratio"] for result in results if result["mode"] == core}
+        stressed = [rounded(ratios.pop(program)) for program in STRESS_PROGRAMS]
+        worst = max(ratios, key=ratios.__getitem__)
+        lines.append([core, rounded(geometric_mean(ratios.values())), f"{rounded(ratios[worst])} ({worst})", *stressed])
+    lead = f"From `armcycles benchmark --modes cores`, with the programs of the plain run, on {_host()}:\n\n"
+    return lead + table(["Core", "Geometric mean of the kernels", "Worst kernel", *STRESS_PROGRAMS], lines)
+
+
+def machines(kernels: Sequence[str], seeds: Sequence[int]) -> str:
+    random_machine = importlib.import_module("tests.sim.engine.random_machines").random_machine  # tests have no types
+    lines = []
+    with tempfile.TemporaryDirectory() as folder:
+        for seed in seeds:
+            arguments = ["--core", random_machine(seed, Path(folder)), "--peers", "simplescalar", "--json"]
+            results: list[_Result] = json.loads(command("benchmark", *kernels, *arguments))
+            ratios = [result["ratio"] for result in results if result["simulator"] != "jit"]
+            lines.append([str(seed), *map(rounded, ratios), rounded(geometric_mean(ratios))])
+    lead = f"From `armcycles benchmark --core MACHINE.cfg --peers simplescalar`, on {_host()}:\n\n"
+    return lead + table(["Seed of the machine", *kernels, "Geometric mean"], lines)
 
 
 def _figure(result: _Result) -> float:

@@ -20,7 +20,7 @@ _OUT_OF_ORDER = (
         "branches",
         "misses",
     ),
-    *("--core", "sim-outorder", "--peers", "simplescalar", "--instructions", "2e7"),
+    *("--core", "sim-outorder", "--peers", "simplescalar"),
 )
 
 
@@ -46,4 +46,6 @@ def tables(studies: Studies, benchmark: Sequence[str] = ()) -> dict[str, Callabl
         "speed": partial(speed.speed, benchmark),
         "speed-modes": partial(speed.modes, benchmark if "--modes" in benchmark else ("--modes", "all")),
         "speed-out-of-order": partial(speed.speed, _OUT_OF_ORDER),
+        "speed-machines": partial(speed.machines, ("rsa-1024", "ecdsa-p256", "mqq-160"), range(1, 9)),
+        "speed-cores": speed.cores,
     }

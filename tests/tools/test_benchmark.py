@@ -33,8 +33,8 @@ def kept_requests(cli, folder, *words):
 
 
 def test_each_mode_changes_the_plain_run_as_its_name_says(cli, tmp_path):
-    rows, requests = kept_requests(cli, tmp_path, "--modes", "lru,plru,bimodal,classify-misses,profile,rp2040")
-    assert [row["plain_core"] for row in rows] == ["sa1core"] * 5 + ["cortex-m0plus"]
+    rows, requests = kept_requests(cli, tmp_path, "--modes", "lru,plru,bimodal,classify-misses,profile,rp2040,cores")
+    assert [row["plain_core"] for row in rows] == ["sa1core"] * 5 + ["cortex-m0plus"] + ["cortex-m4"] * 3
     assert all(row["ratio"] == pytest.approx(row["seconds"] / row["plain_seconds"]) for row in rows)
     for policy in ("lru", "plru"):
         assert {requests[policy]["core"][cache]["replacement"] for cache in ("il1", "dl1")} == {policy}
@@ -42,6 +42,7 @@ def test_each_mode_changes_the_plain_run_as_its_name_says(cli, tmp_path):
     assert [name for name, request in requests.items() if request["classify_misses"]] == ["classify-misses"]
     assert [name for name, request in requests.items() if "profile" in request] == ["profile"]
     assert requests["rp2040"]["core"]["board"]
+    assert requests["cortex-m7"]["core"]["pipeline"]["builtin"]["model"] == "cortex-m7"
 
 
 @pytest.mark.parametrize("core", ["cortex-m0plus", "cortex-m4"])

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--modes",
         metavar="A,B",
         type=_names,
-        help=f"measure these against the plain run, and no peers: among {', '.join(MODES)} or a board's name; or all",
+        help=f"measure these against the plain run, and no peers: among {', '.join(MODES)}, one board or core, or all",
     )
     parser.add_argument("--check", action="store_true", help="compare every counter with the interpreter's")
     parser.add_argument(

@@ -16,7 +16,9 @@ MODE_TARGETS = ("rsa-2048", "ecdsa-p256", "ml-kem-768")
 _FIRMWARE_CORE = "cortex-m4"
 _FIRMWARE = {"tick": "tick.c", "rtos": "rtos.c", "ram-code": "in_ram.c"}
 _SETTINGS = ("lru", "plru", "bimodal")
-MODES = (*_SETTINGS, "classify-misses", "profile", *_FIRMWARE, "boards")
+MODES = (*_SETTINGS, "classify-misses", "profile", *_FIRMWARE, "boards", "cores")
+_NEWER_CORES = ("cortex-m33", "cortex-m55", "cortex-m7")
+"""They need about as many instructions as the Cortex-M4, which they stand against."""
 _CODE_IN_RAM = {"flash": {"origin": 0x2000_0000, "size": 1 << 20}, "ram": {"origin": 0x2010_0000, "size": 1 << 26}}
 
 
@@ -42,16 +44,16 @@ class Mode:
 def choose_modes(named: Sequence[str], core_name: str | Path, core: Core) -> tuple[list[Mode], dict[str, str]]:
     """Those that the core can have, and why it cannot have each of the others. It must have one that is named."""
     boards = _bare_cores()
-    groups = {"all": (*MODES[:-1], *boards), "boards": tuple(boards)}
+    plain_cores = boards | dict.fromkeys(_NEWER_CORES, _FIRMWARE_CORE)
+    groups: dict[str, tuple[str, ...]] = {"boards": tuple(boards), "cores": _NEWER_CORES}
+    groups["all"] = tuple(member for word in MODES for member in groups.get(word, (word,)))
     modes, absent = [], {}
     for name in dict.fromkeys(member for word in named for member in groups.get(word, (word,))):
         if name not in groups["all"]:
-            raise UsageError(f"--modes: unknown mode '{name}'; {suggestion(name, [*MODES, 'all', *boards])}")
+            raise UsageError(f"--modes: unknown mode '{name}'; {suggestion(name, [*MODES, 'all', *plain_cores])}")
         try:
-            is_board = name in boards
-            modes.append(
-                Mode(name, load_core(boards[name]), load_core(name)) if is_board else _on(name, core_name, core)
-            )
+            plain = plain_cores.get(name)
+            modes.append(Mode(name, load_core(plain), load_core(name)) if plain else _on(name, core_name, core))
         except UsageError as error:
             if name in named:
                 raise UsageError(f"--modes: {name} cannot run: {error}") from None
