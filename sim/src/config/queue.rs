@@ -160,4 +160,8 @@ impl Core {
         let gets_ahead = queue.out_of_order || queue.front_width() > 1 || trains_on_it;
         queue.wrong_path_fetch && queue.wrong_path_dispatch && !is_perfect && gets_ahead
     }
+
+    pub fn makes_stray_accesses(&self) -> bool {
+        matches!(self.pipeline.builtin, PipelineConfig::Queue(queue) if queue.stray_accesses)
+    }
 }

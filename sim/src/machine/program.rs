@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use elf::abi;
 use elf::endian::LittleEndian;
+use elf::section::SectionHeader;
 use elf::ElfBytes;
 
 use super::images::Attachments;
@@ -84,6 +85,8 @@ pub struct Program {
     pub flash: Range<u32>,
     /// The variables that have a symbol, and the sections that hold nothing else.
     pub variables: Vec<Range<u32>>,
+    /// From the first section that holds no code to the end of the last.
+    pub data_span: Range<u32>,
     pub text: Rc<Text>,
     /// Where newlib's start-up code puts the stack, if nobody tells it better.
     pub newlib_stack: Option<u32>,
@@ -185,6 +188,17 @@ fn variable_sections(file: &Elf) -> Vec<Range<u32>> {
     sections.map(|section| section.sh_addr as u32..(section.sh_addr + section.sh_size) as u32).collect()
 }
 
+fn data_span(file: &Elf) -> Range<u32> {
+    let holds_data = |section: &SectionHeader| {
+        matches!(section.sh_type, abi::SHT_PROGBITS | abi::SHT_NOBITS)
+            && section.sh_flags & u64::from(abi::SHF_ALLOC | abi::SHF_EXECINSTR) == u64::from(abi::SHF_ALLOC)
+            && section.sh_size > 0
+    };
+    let sections = file.section_headers().into_iter().flatten().filter(holds_data);
+    let ranges = sections.map(|section| section.sh_addr as u32..(section.sh_addr + section.sh_size) as u32);
+    ranges.reduce(|all, one| all.start.min(one.start)..all.end.max(one.end)).unwrap_or_default()
+}
+
 /// Its offset in the file.
 fn first_section(file: &Elf) -> Option<u64> {
     let loaded = file.section_headers()?.iter().filter(|section| section.sh_flags & u64::from(abi::SHF_ALLOC) != 0);
@@ -265,6 +279,7 @@ impl Program {
             fixed_code,
             segments,
             variables,
+            data_span: data_span(&file),
             text,
         })
     }

@@ -150,6 +150,7 @@ struct Overlay<'a, F> {
     made: &'a mut Made,
     word_at: &'a mut F,
     loses_stores: bool,
+    loaded_last: u32,
 }
 
 impl<F: FnMut(u32) -> u32> Bus for Overlay<'_, F> {
@@ -161,7 +162,8 @@ impl<F: FnMut(u32) -> u32> Bus for Overlay<'_, F> {
             Some(stored) if !self.loses_stores => stored.value,
             _ => (self.word_at)(address & !3) >> (8 * (address % 4)),
         };
-        Ok(value & u32::MAX >> (32 - 8 * bytes))
+        self.loaded_last = value & u32::MAX >> (32 - 8 * bytes);
+        Ok(self.loaded_last)
     }
 
     #[inline(always)]
@@ -217,14 +219,15 @@ impl WrongPath {
             let (usage, misplaced) = (instruction.usage, || Instruction { at: *stale_pc, ..*instruction });
             let instruction = if code.has_faults && usage.reads & bit(PC) != 0 { &misplaced() } else { instruction };
             let before = made.addresses.len();
-            let mut overlay = Overlay { made, word_at: &mut word_at, loses_stores: code.loses_stores };
+            let mut overlay = Overlay { made, word_at: &mut word_at, loses_stores: code.loses_stores, loaded_last: 0 };
             if execute(*set, instruction, cpu, &mut overlay).is_err() {
                 let address = first_access(instruction, cpu).map_or(0, |(address, _)| address);
                 for _ in made.addresses.len()..before + usize::from(usage.accesses()) {
                     made.push(address, (usage.loads == 0).then_some(0));
                 }
             } else if usage.branches() && instruction.direct_target().is_none() {
-                stale_pc.address = cpu.at.address;
+                // SimpleScalar does not align a target that it loads.
+                stale_pc.address = if usage.loads > 0 { overlay.loaded_last } else { cpu.at.address };
             }
             if let Some(stale) = stale_flags.take_if(|_| usage.flags_written != 0) {
                 let fresh = flags_set_by(instruction);

@@ -150,6 +150,27 @@ def test_a_wrong_path_loads_from_where_memory_pointed_at_its_branch(loop):
     assert loop(body, settings=settings | {"pipeline.builtin.wrong_path_dispatch": False})["dl1_misses"] == 1
 
 
+@pytest.mark.parametrize(("constants", "has_faults", "misses"), [(1, True, 63), (0, True, 0), (1, False, 0)])
+def test_sim_outorder_lets_a_wrong_path_load_from_between_sections_of_data(assemble, constants, has_faults, misses):
+    # Each round jumps over a load from a new page, which lies between the constants and the variables.
+    body = "add r6, r6, #4096; muls r1, r6, r5; bne 2f; ldr r2, [r6]; 2: subs r5, #1; bne 1b"
+    data = f".section .rodata; .fill {constants}, 4; .data; .word 0"
+    elf = assemble(f"mov r6, #0x20000; mov r5, #63; b 1f; .balign 32; 1: {body}; {EXIT}; {data}")
+    settings = {"predictor.kind": "not-taken", "pipeline.builtin.stray_accesses": has_faults}
+    assert ask_both(elf, core=CORE, settings=settings).whole["dtlb_misses"] == misses
+
+
+@pytest.mark.parametrize(("low_bits", "misses"), [(0, 2 + 1), (1, 2)])
+def test_sim_outorder_takes_a_target_that_a_wrong_path_loads_for_the_pc(assemble, low_bits, misses):
+    # So the next literal is the second word of the data, and points to a third page. Unaligned, it reads as 0.
+    wrong = "ldr pc, [r4]; ldr r2, [pc, #-4]; ldr r2, [r2]"
+    body = f"mul r1, r4, r5; mul r1, r4, r1; mul r1, r4, r1; cmp r1, r1; beq 2f; {wrong}; 2: subs r5, #1; bne 1b"
+    data = f".data; .word {DATA + low_bits}, {DATA + 8192}; .space 16384"
+    elf = assemble(f"ldr r4, ={DATA - 4}; add r4, #4; mov r5, #9; 1: {body}; {EXIT}; .ltorg; {data}")
+    settings = {"predictor.kind": "not-taken", "pipeline.builtin.multiply_latency": 30}
+    assert ask_both(elf, core=CORE, settings=settings).whole["dtlb_misses"] == misses
+
+
 def test_a_unified_level_1_counts_the_fetches_too(loop):
     split, unified = (loop("ldr r0, [r4]", settings={"fetch_through": first}) for first in ("il1", "dl1"))
     assert unified["il1_accesses"] is None

@@ -91,6 +91,9 @@ impl<P: Pipeline> Simulation<P> {
         let mut hierarchy = Hierarchy::new(core, program.flash.clone());
         hierarchy.connect_interfaces(core, program.flash.clone(), program.vectors.is_some());
         hierarchy.mapped = machine.memory.mapped().cloned().collect();
+        if core.makes_stray_accesses() {
+            hierarchy.taken_for_mapped = program.data_span.clone();
+        }
         hierarchy.seed_replacement(options.replacement_seed);
         if options.classify_misses {
             hierarchy.classify_misses();

@@ -33,6 +33,8 @@ pub struct Hierarchy {
     hit_answers: [Answer; 2],
     /// The program's memory. A stray load from anywhere else is dropped before it reaches dl1.
     pub mapped: Vec<Range<u32>>,
+    /// SimpleScalar takes the gaps between sections of data for memory too.
+    pub taken_for_mapped: Range<u32>,
     pub dropped_accesses: u64,
     /// So is a stray store to the word at 0, as in SimpleScalar, on a machine that executes the wrong path.
     drops_null_strays: bool,
@@ -92,6 +94,7 @@ impl Hierarchy {
             hit_answers: [core.code_cache(), core.dl1]
                 .map(|cache| Delay { cycles: cache.map_or(1, |cache| cache.latency.into()), from_tlb: false }.into()),
             mapped: Vec::new(),
+            taken_for_mapped: 0..0,
             dropped_accesses: 0,
             drops_null_strays: core.executes_wrong_path(),
             memory: MainMemory::new(core.memory),
@@ -307,7 +310,7 @@ impl Hierarchy {
     }
 
     fn is_mapped(&self, access: Access) -> bool {
-        self.mapped.iter().any(|addresses| addresses.contains(&access.address()))
+        self.mapped.iter().chain([&self.taken_for_mapped]).any(|addresses| addresses.contains(&access.address()))
     }
 
     /// Whether every question about this access gets its `settled_answer`, and does no more than `note_hits`.
