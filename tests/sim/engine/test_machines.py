@@ -160,15 +160,14 @@ def test_sim_outorder_lets_a_wrong_path_load_from_between_sections_of_data(assem
     assert ask_both(elf, core=CORE, settings=settings).whole["dtlb_misses"] == misses
 
 
-@pytest.mark.parametrize(("low_bits", "misses"), [(0, 2 + 1), (1, 2)])
+@pytest.mark.parametrize(("low_bits", "misses"), [(0, 2), (1, 1)])
 def test_sim_outorder_takes_a_target_that_a_wrong_path_loads_for_the_pc(assemble, low_bits, misses):
-    # So the next literal is the second word of the data, and points to a third page. Unaligned, it reads as 0.
+    # So the next literal is the second word of the data, and points to another page. Unaligned, it reads as 0.
     wrong = "ldr pc, [r4]; ldr r2, [pc, #-4]; ldr r2, [r2]"
-    body = f"mul r1, r4, r5; mul r1, r4, r1; mul r1, r4, r1; cmp r1, r1; beq 2f; {wrong}; 2: subs r5, #1; bne 1b"
+    body = f"ldr r1, [r4, r5, lsl #7]; cmp r1, r1; beq 2f; {wrong}; 2: subs r5, #1; bne 1b"
     data = f".data; .word {DATA + low_bits}, {DATA + 8192}; .space 16384"
-    elf = assemble(f"ldr r4, ={DATA - 4}; add r4, #4; mov r5, #9; 1: {body}; {EXIT}; .ltorg; {data}")
-    settings = {"predictor.kind": "not-taken", "pipeline.builtin.multiply_latency": 30}
-    assert ask_both(elf, core=CORE, settings=settings).whole["dtlb_misses"] == misses
+    elf = assemble(f"mov r4, #{DATA}; mov r5, #9; 1: {body}; {EXIT}; {data}")
+    assert ask_both(elf, core=CORE, settings={"predictor.kind": "not-taken"}).whole["dtlb_misses"] == misses
 
 
 def test_a_unified_level_1_counts_the_fetches_too(loop):
