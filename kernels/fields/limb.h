@@ -84,7 +84,10 @@ static inline __attribute__((always_inline)) int64_t signed_multiply_add(int64_t
     __asm__("smlal %Q0, %R0, %1, %2" : "+r"(sum) : "r"(a), "r"(b));
     return sum;
 #else
-    return sum + (int64_t)a * b;
+    /* Apart from the sum, because SimpleScalar's SMLAL takes its factors as unsigned. */
+    int64_t product = (int64_t)a * b;
+    __asm__("" : "+r"(product));
+    return sum + product;
 #endif
 }
 

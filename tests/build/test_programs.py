@@ -121,7 +121,7 @@ def test_the_inner_loop_multiplies_with_the_best_instruction_of_the_core(archite
     assert {name for name in used if re.search("mul|mla|maal|^blx?$", name)} == {best}
 
 
-@pytest.mark.parametrize("name", ["rsa-1024", "ec-elgamal-p192", "ecdsa-p192", "mqq-160"])
+@pytest.mark.parametrize("name", ["rsa-1024", "ec-elgamal-p192", "ecdsa-p192", "mqq-160", "x25519", "ed25519"])
 def test_kernels_for_armv4_avoid_what_simplescalar_lacks_or_gets_wrong(name):
     used = mnemonics(build_kernel(find_kernel(name), SA1CORE).elf)
     assert "ldr" in used and not [name for name in used if name.startswith(("bx", "blx", "smlal"))]
