@@ -36,10 +36,11 @@ pub struct Effect {
     pub request: Request,
     pub answer: u32,
     pub node: u32,
-    /// `Hits::lengths` when it comes.
+    /// The hits that come before it.
     pub after: Lengths,
 }
 
+/// Those of the lists in `Hits`, in their order.
 pub type Lengths = [u16; 5];
 
 /// The node at which an effect got another answer, and that answer.
