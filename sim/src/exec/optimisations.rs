@@ -36,6 +36,8 @@ pub enum Optimisation {
     Memo,
     /// Remembered questions that are sure to hit are not asked.
     Shortcuts,
+    /// Remembered questions that are asked most become code of the host.
+    Scripts,
 }
 
 /// By default all are on.

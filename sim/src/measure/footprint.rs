@@ -7,7 +7,7 @@ pub struct Footprint {
     /// Numbers the stretches between cuts, from 1.
     pub interval: u64,
     /// For each page, the interval in which it was last used.
-    page_used: Vec<u64>,
+    pub page_used: Vec<u64>,
     pub pages: Vec<u32>,
     /// Address and size. A caller that keeps the interval with its code need note each instruction only once.
     pub instructions: rustc_hash::FxHashSet<(u32, u8)>,

@@ -3,7 +3,7 @@
 
 use super::classify::Classifier;
 use super::random::Random;
-use super::recency::Recency;
+use super::recency::{Recency, UseClock};
 use super::tags::Tags;
 use crate::config::{CacheConfig, Replacement, TlbConfig};
 
@@ -40,6 +40,32 @@ impl std::ops::Add for CacheCounts {
             writebacks: self.writebacks + other.writebacks,
         }
     }
+}
+
+/// How an address leads to its hint in `Tags`.
+#[derive(Clone, Copy)]
+pub struct Indexing {
+    pub line_bits: u32,
+    pub hint_mask: u32,
+}
+
+impl Indexing {
+    /// Whether no two lines have one hint.
+    pub fn are_hints_sure(self) -> bool {
+        self.hint_mask >= u32::MAX >> self.line_bits
+    }
+}
+
+/// For generated code that does what `Cache::note_hit` does where nothing is classified.
+#[repr(C)]
+pub struct CacheTables {
+    pub hints: *const u32,
+    pub lines: *const u32,
+    pub last_used: *mut u64,
+}
+
+impl CacheTables {
+    pub const NONE: Self = Self { hints: std::ptr::null(), lines: std::ptr::null(), last_used: std::ptr::null_mut() };
 }
 
 pub struct Cache {
@@ -90,7 +116,7 @@ impl Cache {
             tags: Tags::new((lines / ways) as usize, ways as usize),
             lines: vec![Line::default(); lines as usize],
             next_victims: vec![0; (lines / ways) as usize],
-            recency: Recency::new((lines / ways) as usize, ways as usize),
+            recency: Recency::new((lines / ways) as usize, ways as usize, UseClock::default()),
             prefetches: false,
             fills_empty_ways: false,
             bus_free: 0,
@@ -98,6 +124,21 @@ impl Cache {
             classifier: None,
             unsettled: Vec::new(),
         }
+    }
+
+    /// Must come before its first use.
+    pub fn share_clock(&mut self, clock: &UseClock) {
+        self.recency.clock = clock.clone();
+    }
+
+    pub fn indexing(&self) -> Indexing {
+        Indexing { line_bits: self.line_bits, hint_mask: self.tags.hint_mask }
+    }
+
+    #[inline]
+    pub fn tables(&mut self) -> CacheTables {
+        let (hints, lines) = (self.tags.hints.as_ptr(), self.tags.lines.as_ptr());
+        CacheTables { hints, lines, last_used: self.recency.last_used.as_mut_ptr() }
     }
 
     pub fn classify_misses(&mut self) {
@@ -111,7 +152,7 @@ impl Cache {
     /// Loses its lines, and keeps its counts.
     pub fn empty(&mut self) {
         let sets = self.next_victims.len();
-        (self.tags, self.recency) = (Tags::new(sets, self.ways), Recency::new(sets, self.ways));
+        (self.tags, self.recency) = (Tags::new(sets, self.ways), Recency::new(sets, self.ways, self.recency.clock.clone()));
         self.lines.fill(Line::default());
         self.next_victims.fill(0);
         (self.unsettled, self.bus_free) = Default::default();

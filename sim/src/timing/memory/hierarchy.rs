@@ -10,6 +10,7 @@ use super::main_memory::{MainMemory, MemoryAt, SecondLevel};
 use super::paths::{Path, Paths};
 use super::port::{Backlog, Port};
 use super::random::Random;
+use super::recency::UseClock;
 use super::write_buffer::WriteBuffer;
 use crate::config::{Core, FirstCache, PipelineConfig};
 use crate::timing::predictors::branch_cache::BranchCache;
@@ -50,6 +51,7 @@ pub struct Hierarchy {
     /// A bit for each eighth of the address space in which data `is_plain`.
     pub(super) plain_eighths: u8,
     pub bus: Bus,
+    pub use_clock: UseClock,
     pub interfaces: Option<Interfaces>,
 }
 
@@ -81,12 +83,15 @@ impl Hierarchy {
         }
         let tables = core.predictor.filter(|config| config.kind.has_tables());
         let is_m7 = matches!(core.pipeline.builtin, PipelineConfig::CortexM7(_));
+        let (mut l2, use_clock) = (core.l2.map(Cache::new), UseClock::default());
+        let minded = [&mut code.cache, &mut code.tlb, &mut data.cache, &mut data.tlb, &mut l2];
+        minded.into_iter().flatten().for_each(|cache| cache.share_clock(&use_clock));
         Self {
             now: 0,
             plain_eighths: if paths.to_code() == Path::Caches && data.writes_back_plainly() { u8::MAX } else { 0 },
             code,
             data,
-            l2: core.l2.map(Cache::new),
+            l2,
             il2: il2.map(Cache::new),
             l2_accesses: 0,
             l2_serves_code: is_shared || il2.is_none() && core.l2.is_some_and(|l2| !l2.data_only),
@@ -104,6 +109,7 @@ impl Hierarchy {
             uses_caches: paths.use_caches(),
             paths,
             bus: Bus::new(core),
+            use_clock,
             interfaces: None,
         }
     }
@@ -120,6 +126,7 @@ impl Hierarchy {
         self.l2.iter_mut().zip(&mut earlier.l2).for_each(|(new, old)| new.inherit(old));
         self.il2.iter_mut().zip(&mut earlier.il2).for_each(|(new, old)| new.inherit(old));
         self.predictor = earlier.predictor.take();
+        std::mem::swap(&mut self.use_clock, &mut earlier.use_clock);
         std::mem::swap(&mut self.branch_cache, &mut earlier.branch_cache);
         std::mem::swap(&mut self.memory.random, &mut earlier.memory.random);
     }
@@ -151,6 +158,24 @@ impl Hierarchy {
             FirstCache::Dl1 => self.data.cache.as_mut(),
             FirstCache::L2 => self.l2.as_mut(),
         }
+    }
+
+    /// The cache that fetches come to first.
+    pub fn code_cache(&self) -> Option<&Cache> {
+        self.code.cache.as_ref().or(self.shared_cache())
+    }
+
+    #[inline]
+    pub fn code_cache_mut(&mut self) -> Option<&mut Cache> {
+        if self.shares_a_cache() {
+            self.shared_cache_mut()
+        } else {
+            self.code.cache.as_mut()
+        }
+    }
+
+    pub fn classifies_misses(&self) -> bool {
+        self.code_cache().iter().chain(&self.data.cache.as_ref()).any(|cache| cache.classifier.is_some())
     }
 
     /// `Port::block_bits`, for fetches.

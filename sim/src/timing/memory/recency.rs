@@ -1,15 +1,21 @@
 //! When each line of a cache was used last. A hit only notes its time, and the order is worked out at a miss.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 /// A set with no more ways is searched for its oldest line at each miss.
 const FEW_WAYS: usize = 8;
 /// A key is a time of use, with the way in these low bits.
 const WAY_BITS: u32 = 16;
 
+/// Goes up with each use. Only the order of times counts, so a hierarchy's caches share one.
+pub type UseClock = Rc<Cell<u64>>;
+
 pub struct Recency {
     ways: usize,
-    clock: u64,
+    pub clock: UseClock,
     /// By place.
-    last_used: Vec<u64>,
+    pub last_used: Vec<u64>,
     /// Each set's keys as they were when it was last sorted, oldest first. A victim's new key takes the place of its old one.
     sorted: Vec<u64>,
     rounds: Vec<Round>,
@@ -34,28 +40,29 @@ fn way_of(key: u64) -> usize {
 }
 
 impl Recency {
-    pub fn new(sets: usize, ways: usize) -> Self {
+    pub fn new(sets: usize, ways: usize, clock: UseClock) -> Self {
         let sorted_sets = if ways > FEW_WAYS { sets } else { 0 };
         let sorted = (0..sorted_sets * ways).map(|place| key(0, place % ways)).collect();
-        Self { ways, clock: 0, last_used: vec![0; sets * ways], sorted, rounds: vec![Round::default(); sorted_sets] }
+        Self { ways, clock, last_used: vec![0; sets * ways], sorted, rounds: vec![Round::default(); sorted_sets] }
     }
 
     #[inline(always)]
     pub fn touch(&mut self, place: usize) {
-        self.clock += 1;
-        self.last_used[place] = self.clock;
+        let now = self.clock.get() + 1;
+        self.clock.set(now);
+        self.last_used[place] = now;
     }
 
     /// # Safety
     /// Each must be a place.
     #[inline(always)]
     pub unsafe fn touch_each(&mut self, places: impl Iterator<Item = usize>) {
-        let (mut clock, last_used) = (self.clock, self.last_used.as_mut_slice());
+        let (mut clock, last_used) = (self.clock.get(), self.last_used.as_mut_slice());
         for place in places {
             clock += 1;
             *last_used.get_unchecked_mut(place) = clock;
         }
-        self.clock = clock;
+        self.clock.set(clock);
     }
 
     /// LRU's victim, which must be touched next.
@@ -73,14 +80,14 @@ impl Recency {
                 if must_sort || self.rounds[set].has_skipped {
                     self.sort(set);
                 }
-                self.rounds[set] = Round { began: self.clock, ..Round::default() };
+                self.rounds[set] = Round { began: self.clock.get(), ..Round::default() };
             }
             let round = &mut self.rounds[set];
             let candidate = &mut self.sorted[first + round.looked_at];
             let way = way_of(*candidate);
             round.looked_at += 1;
             if *candidate == key(self.last_used[first + way], way) {
-                *candidate = key(self.clock + 1, way);
+                *candidate = key(self.clock.get() + 1, way);
                 return way;
             }
             (round.has_skipped, must_sort) = (true, self.last_used[first + way] <= round.began);
@@ -91,7 +98,7 @@ impl Recency {
     #[inline(always)]
     pub fn replace_while<T>(&mut self, newcomers: &[T], mut takes: impl FnMut(&T, usize) -> bool) -> usize {
         let [round] = &mut self.rounds[..] else { return 0 };
-        let (mut clock, last_used) = (self.clock, self.last_used.as_mut_slice());
+        let (mut clock, last_used) = (self.clock.get(), self.last_used.as_mut_slice());
         for (newcomer, candidate) in newcomers.iter().zip(&mut self.sorted[round.looked_at..]) {
             let way = way_of(*candidate);
             if *candidate >> WAY_BITS != last_used[way] || !takes(newcomer, way) {
@@ -100,7 +107,7 @@ impl Recency {
             clock += 1;
             (last_used[way], *candidate) = (clock, key(clock, way));
         }
-        let taken = (clock - std::mem::replace(&mut self.clock, clock)) as usize;
+        let taken = (clock - self.clock.replace(clock)) as usize;
         round.looked_at += taken;
         taken
     }

@@ -1,13 +1,16 @@
 //! Which line each way of a cache holds, and a quick way to find one.
 
+/// Enough to tell all pages of 4 KiB apart.
+const HINT_BITS: u32 = 20;
+
 /// Places count through all the ways of all the sets.
 pub struct Tags {
     ways: usize,
     /// Line numbers, by place.
-    lines: Vec<u32>,
+    pub(super) lines: Vec<u32>,
     /// The place that a line last went to, by the low bits of its number, which include its set.
-    hints: Vec<u32>,
-    hint_mask: u32,
+    pub(super) hints: Vec<u32>,
+    pub(super) hint_mask: u32,
     /// The sets that hold two lines with one hint, and so must be searched.
     crowded: Vec<bool>,
     crowded_sets: usize,
@@ -19,7 +22,7 @@ impl Tags {
 
     pub fn new(sets: usize, ways: usize) -> Self {
         let set_bits = sets.ilog2();
-        let hint_bits = if ways == 1 { set_bits } else { (set_bits + 16).min(20).max(set_bits + 2) };
+        let hint_bits = if ways == 1 { set_bits } else { HINT_BITS.max(set_bits + 2) };
         let lines = vec![Self::EMPTY; sets * ways];
         let hints = if ways == 1 { (0..sets as u32).collect() } else { vec![0; 1 << hint_bits] };
         Self { ways, lines, hints, hint_mask: (1 << hint_bits) - 1, crowded: vec![false; sets], crowded_sets: 0 }

@@ -35,6 +35,13 @@ pub struct Predictor {
     in_flight: InFlight,
 }
 
+/// Where a branch has its counter, and where its set of the branch target buffer begins.
+#[derive(Clone, Copy)]
+pub struct Places {
+    pub counter: u32,
+    pub target: u32,
+}
+
 fn slot_of(address: u32) -> u32 {
     address >> 19 ^ address >> 2
 }
@@ -54,6 +61,17 @@ impl Predictor {
 
     pub fn is_bimodal(&self) -> bool {
         self.kind == PredictorKind::Bimodal
+    }
+
+    /// None unless it is bimodal.
+    pub fn bimodal_places(&self, address: u32) -> Option<Places> {
+        let (counter, target) = (self.bimodal.place_of(slot_of(address)), self.targets.first_way(address) as u32);
+        self.is_bimodal().then_some(Places { counter, target })
+    }
+
+    /// What `Places` count in.
+    pub fn tables(&mut self) -> (*mut u8, *const u32) {
+        (self.bimodal.values().as_mut_ptr(), self.targets.branches().as_ptr())
     }
 
     #[inline(always)]

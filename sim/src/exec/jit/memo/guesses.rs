@@ -12,7 +12,7 @@ const RECENT_BITS: u32 = 11;
 
 #[derive(Clone, Default)]
 struct Known {
-    /// `Guesses::key_of`.
+    /// `key_of`.
     key: u64,
     /// In `Guesses::runs`.
     runs: Range<u32>,
@@ -27,32 +27,44 @@ pub struct Guesses {
     recent: Box<[Known; 1 << RECENT_BITS]>,
 }
 
+#[inline(always)]
+fn key_of(passage: Passage, open: OpenJump) -> u64 {
+    passage.route_alone().0 | u64::from(open.0) << 32
+}
+
 impl Guesses {
     pub fn new(open: OpenJump) -> Self {
         let recent = vec![Known::default(); 1 << RECENT_BITS].into_boxed_slice().try_into().ok();
         Self { open, runs: Vec::new(), all: FxHashMap::default(), recent: recent.expect("it has that length") }
     }
 
-    #[inline(always)]
-    fn key_of(&self, passage: Passage) -> u64 {
-        passage.route_alone().0 | u64::from(self.open.0) << 32
-    }
-
     /// Makes them, if it knows which they are.
     #[inline(always)]
     pub fn make(&mut self, passage: Passage, cache: &mut BranchCache) -> Option<Progress> {
-        let key = self.key_of(passage);
+        let key = key_of(passage, self.open);
         let recent = &mut self.recent[hash(passage.route_alone().0, RECENT_BITS)];
         if recent.key != key {
             recent.clone_from(self.all.get(&key)?);
         }
-        self.open = recent.leaves_open;
-        Some(Progress::guessed(cache.guess_all(&self.runs[recent.runs.start as usize..recent.runs.end as usize])))
+        let Known { runs, leaves_open, .. } = recent.clone();
+        Some(self.make_runs(runs, leaves_open, cache))
+    }
+
+    /// What `make_runs` takes, for a passage whose guesses have been made after that jump.
+    pub fn known(&self, passage: Passage, open: OpenJump) -> (Range<u32>, OpenJump) {
+        let known = &self.all[&key_of(passage, open)];
+        (known.runs.clone(), known.leaves_open)
+    }
+
+    #[inline(always)]
+    pub fn make_runs(&mut self, runs: Range<u32>, leaves_open: OpenJump, cache: &mut BranchCache) -> Progress {
+        self.open = leaves_open;
+        Progress::guessed(cache.guess_all(&self.runs[runs.start as usize..runs.end as usize]))
     }
 
     #[cold]
     pub fn learn(&mut self, passage: Passage, (branches, leaves_open): (Vec<Branch>, OpenJump), cache: &BranchCache) {
-        let (key, first) = (self.key_of(passage), self.runs.len() as u32);
+        let (key, first) = (key_of(passage, self.open), self.runs.len() as u32);
         self.runs.extend(cache.runs(&branches));
         self.all.insert(key, Known { key, runs: first..self.runs.len() as u32, leaves_open });
     }

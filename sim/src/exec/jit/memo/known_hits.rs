@@ -137,8 +137,8 @@ pub struct KnownHits {
 /// All that it takes to read `Blocks`, in a form that stays in registers.
 #[derive(Clone, Copy)]
 pub struct Glance<'a> {
-    bytes: &'a [u8],
-    bits: u32,
+    pub bytes: &'a [u8],
+    pub bits: u32,
 }
 
 impl Glance<'_> {
@@ -253,9 +253,9 @@ impl KnownHits {
 
     /// Most such blocks leave before they are used again, so learning them would not pay.
     #[inline(always)]
-    pub fn has_just_missed(&self, access: Access) -> bool {
+    pub fn has_just_missed(&mut self, access: Access) -> bool {
         let block = access.address() >> self.data.bits;
-        self.missed[block as usize % RECENT_MISSES] == block
+        std::mem::replace(&mut self.missed[block as usize % RECENT_MISSES], u32::MAX) == block
     }
 
     /// Makes an access a known hit, with its whole block, if it can be.

@@ -4,9 +4,9 @@
 #[derive(Clone, Copy)]
 pub struct LatestLoad {
     /// `Glance::block_of`.
-    block: u64,
+    pub block: u64,
     /// The cycle in which that load had its data.
-    arrives: u64,
+    pub arrives: u64,
 }
 
 impl LatestLoad {

@@ -13,6 +13,7 @@ mod plan;
 mod profiled;
 mod record;
 mod replay;
+mod scripts;
 mod shortcuts;
 mod tables;
 mod work;
@@ -36,6 +37,7 @@ use plan::{LogView, Plan};
 use profiled::Profiled;
 use record::{record, Stretch};
 use replay::{Nature, Replay};
+use scripts::{Place, Scripts, Setting, Walker, World};
 use shortcuts::{Ahead, Shortcuts};
 use tables::{Progress, Start, StateNumber, Tables};
 
@@ -47,6 +49,8 @@ const LONGEST_PAUSE: u8 = 63;
 pub struct Memo<P: Pipeline> {
     tables: Tables<P::State>,
     shortcuts: Shortcuts,
+    scripts: Option<Scripts>,
+    optimisations: Optimisations,
     outcome_counts: OutcomeCounts,
     guesses: Option<Guesses>,
     profiled: Option<Profiled>,
@@ -75,6 +79,8 @@ impl<P: Pipeline> Memo<P> {
         let mut memo = Self {
             tables: Tables::default(),
             shortcuts: Shortcuts::default(),
+            scripts: None,
+            optimisations,
             outcome_counts: OutcomeCounts::default(),
             guesses: hierarchy.branch_cache.has_entries().then(|| Guesses::new(OpenJump::NONE)),
             profiled: profile.as_ref().map(|_| Profiled::new(meter.pipeline.longest_blame())),
@@ -91,8 +97,17 @@ impl<P: Pipeline> Memo<P> {
             position: 0,
             known_end: 0,
         };
+        memo.begin_scripts(&meter.instruments.hierarchy);
         memo.take_state(meter);
         Ok(memo)
+    }
+
+    fn begin_scripts(&mut self, hierarchy: &Hierarchy) {
+        let has = |optimisation| self.optimisations.has(optimisation);
+        let suits = !self.nature.settles_by_region && !hierarchy.classifies_misses();
+        let new = || Scripts::new(self.nature.minds_data_hits, has(Optimisation::Patience), self.profiled.is_some()).ok();
+        self.scripts = (suits && has(Optimisation::Scripts) && has(Optimisation::NativeCode)).then(new).flatten();
+        self.takes_shortcuts = has(Optimisation::Shortcuts) && self.scripts.is_none();
     }
 
     pub fn take_state(&mut self, meter: &Meter<P>) {
@@ -135,6 +150,7 @@ impl<P: Pipeline> Memo<P> {
         self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::new(guesses.open));
         self.profiled.iter_mut().for_each(|profiled| *profiled = Profiled::new(meter.pipeline.longest_blame()));
         self.state = self.tables.number(&state, &meter.pipeline);
+        self.begin_scripts(&meter.instruments.hierarchy);
     }
 
     /// Times passages whose accesses follow the log's history. Gives how many: the others leave no mark, and leave the log.
@@ -158,7 +174,10 @@ impl<P: Pipeline> Memo<P> {
                 self.forget(traces, meter);
             }
             let (mut reached, before, searches) = (None, done, self.takes_shortcuts && self.pause_left == 0);
-            if searches {
+            let start = Start { passage: passages[done], state: self.state, progress: self.progress };
+            if self.scripts.as_ref().is_some_and(|scripts| scripts.may_begin(start)) {
+                reached = self.run_scripts(passages, &mut done, memory, &mut meter.instruments, deadline.cycle);
+            } else if searches {
                 self.extend_known_hits(memory, &mut meter.instruments);
                 let limit = (deadline.cycle, &is_too_late as _);
                 reached = self.take_shortcuts(passages, &mut done, &mut meter.instruments, limit);
@@ -173,7 +192,7 @@ impl<P: Pipeline> Memo<P> {
                     break;
                 }
                 self.guess(passage, traces, meter);
-                let met_miss = self.time_in_detail(passage, reached, traces, memory, meter);
+                let met_miss = self.time_in_detail(passage, reached, traces, memory, meter, deadline);
                 self.pause_left = self.pause_left.saturating_sub(1);
                 if searches && met_miss {
                     (self.pause_left, self.pause) = (self.pause, (2 * self.pause + 1).min(LONGEST_PAUSE));
@@ -209,6 +228,28 @@ impl<P: Pipeline> Memo<P> {
         if 8 * (misses - std::mem::replace(&mut self.misses_before, misses)) > accesses.len() as u64 {
             self.known_hits.read_ahead(accesses, dl1);
         }
+    }
+
+    /// Gives the same as `take_shortcuts`.
+    #[inline(never)]
+    fn run_scripts(
+        &mut self,
+        passages: &[Passage],
+        done: &mut usize,
+        memory: &Memory,
+        instruments: &mut Instruments,
+        deadline: u64,
+    ) -> Option<u32> {
+        let start = Start { passage: passages[*done], state: self.state, progress: self.progress }.without_passage();
+        let mut place = Place { passage: *done, start, position: self.position, now: instruments.hierarchy.now };
+        let replay = Replay::new(instruments, &mut self.known_hits, memory, self.nature, self.position);
+        let (counts, guesses) = (&mut self.outcome_counts, self.guesses.as_mut());
+        let world = World { replay, tree: &self.tables.tree, counts, guesses };
+        let profiled = self.profiled.as_mut().map(|profiled| &mut profiled.outcomes);
+        let fork = self.scripts.as_ref()?.run(passages, &mut place, deadline, world, profiled);
+        (self.state, self.progress) = (place.start as StateNumber, Progress((place.start >> 32) as u32));
+        (*done, self.position, instruments.hierarchy.now) = (place.passage, place.position, place.now);
+        fork.map(|(node, answer)| self.tables.tree.after(node, answer))
     }
 
     /// The first way, for as many passages as it can take. Gives the node that the next stretch has reached, if any.
@@ -311,21 +352,12 @@ impl<P: Pipeline> Memo<P> {
         traces: &[Trace],
         memory: &Memory,
         meter: &mut Meter<P>,
+        deadline: Deadline,
     ) -> bool {
         let (start, position) = (Start { passage, state: self.state, progress: self.progress }, self.position);
         let (instruments, root, nature) = (&mut meter.instruments, self.tables.root(start), self.nature);
         let (began, known_end) = (instruments.hierarchy.now, self.known_end);
-        let mut replay = Replay {
-            instruments,
-            known_hits: &mut self.known_hits,
-            memory,
-            nature,
-            position,
-            began,
-            met_miss: false,
-            met_new_page: false,
-            lost_hits: false,
-        };
+        let mut replay = Replay::new(instruments, &mut self.known_hits, memory, nature, position);
         let replayed = replay.follow(&mut self.tables.tree, reached.unwrap_or(root.node));
         let Replay { met_miss, met_new_page, lost_hits, .. } = replay;
         self.known_end *= usize::from(!lost_hits);
@@ -351,6 +383,16 @@ impl<P: Pipeline> Memo<P> {
             let (tree, view) = (&self.tables.tree, LogView { log: &instruments.log.entries, position });
             let plan = || Plan::of(tree, outcome, view, &instruments.hierarchy, nature);
             self.shortcuts.offer((start, root), outcome, plan);
+        }
+        if let Some(scripts) = self.scripts.as_mut().filter(|_| replayed.is_some()) {
+            if scripts.is_due(number) {
+                let view = LogView { log: &instruments.log.entries, position };
+                let walker = Walker::new(&self.tables.tree, view, &instruments.hierarchy, &self.known_hits);
+                let open = meter.pipeline.open_jump(&self.tables.states[start.state as usize]);
+                let longest = traces[passage.trace()].weight.cycles(deadline.slowest_access) + P::LONGEST_BACKLOG;
+                let guesses = self.guesses.as_ref().filter(|_| P::GUESSES).map(|guesses| (guesses, open));
+                scripts.write(outcome, Setting { start, longest, guesses }, walker);
+            }
         }
         met_miss
     }

@@ -42,6 +42,11 @@ impl OutcomeCounts {
         self.used.push(number);
     }
 
+    /// By outcome, for those that have been counted. Only a count that is not 0 may be raised there.
+    pub fn table(&mut self) -> *mut u64 {
+        self.counts.as_mut_ptr()
+    }
+
     /// Moves them to the tally and the footprint.
     pub fn flush(
         &mut self,

@@ -44,7 +44,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// Those that the answer to a `LatestSame` question rests on.
-    fn of_latest(first: Offset, second: Offset, among: u32, answer: Answer) -> impl Iterator<Item = Self> {
+    pub fn of_latest(first: Offset, second: Offset, among: u32, answer: Answer) -> impl Iterator<Item = Self> {
         let compared = bits_of(among).take_while(move |before| answer == 0 || (*before as Answer) < answer);
         compared.map(move |before| Self {
             first,

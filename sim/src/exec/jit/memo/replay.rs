@@ -51,7 +51,19 @@ pub struct Replay<'a> {
     pub lost_hits: bool,
 }
 
-impl Replay<'_> {
+impl<'a> Replay<'a> {
+    #[inline(always)]
+    pub fn new(
+        instruments: &'a mut Instruments,
+        known_hits: &'a mut KnownHits,
+        memory: &'a Memory,
+        nature: Nature,
+        position: usize,
+    ) -> Self {
+        let (began, (met_miss, met_new_page, lost_hits)) = (instruments.hierarchy.now, Default::default());
+        Self { instruments, known_hits, memory, nature, position, began, met_miss, met_new_page, lost_hits }
+    }
+
     /// Follows a tree to an outcome. If it has none for these answers, the next node that is recorded continues it.
     #[inline(always)]
     pub fn follow(&mut self, tree: &mut Tree, first: u32) -> Option<u32> {
@@ -137,7 +149,7 @@ impl Replay<'_> {
     }
 
     #[inline(never)]
-    fn answer(&mut self, question: &Question<Offset>, cycle: u64) -> Answer {
+    pub fn answer(&mut self, question: &Question<Offset>, cycle: u64) -> Answer {
         let (way, access) = match *question {
             Question::Fetch(address) => return self.fetch(address, cycle),
             Question::Load(offset) => (Way::Load, self.logged(offset)),
@@ -161,7 +173,7 @@ impl Replay<'_> {
     }
 
     #[inline(always)]
-    fn fetch(&mut self, address: u32, cycle: u64) -> Answer {
+    pub fn fetch(&mut self, address: u32, cycle: u64) -> Answer {
         if !self.known_hits.holds_fetch(address) {
             return self.ask_for_code(address, cycle);
         }
@@ -189,7 +201,7 @@ impl Replay<'_> {
     }
 
     #[inline(always)]
-    fn data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
+    pub fn data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
         let ([_, data], hit) = (self.known_hits.glances(), self.hit(way));
         let answer = match self.known_hits.latest_load.delay(data.block_of(access), self.began + cycle) {
             Some(cycles) if way == Way::Load => hit.max(Delay { cycles, from_tlb: false }.into()),

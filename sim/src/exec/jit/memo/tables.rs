@@ -23,11 +23,13 @@ const RECENT_ROOT_BITS: u32 = 13;
 /// Stands for an answer that is too large to be kept in a node, and equals none that is compared with it.
 const TOO_LARGE: i32 = -1;
 
+pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
 pub type StateNumber = u32;
 
 /// How far a passage has been timed: the next instruction, and which of the guesses that are left were wrong.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Progress(u32);
+pub struct Progress(pub u32);
 
 impl Progress {
     pub const NONE: Self = Self(0);
@@ -81,6 +83,12 @@ impl Start {
         hash(self.key() ^ before.0.rotate_left(20), bits)
     }
 
+    /// The state in the low word, and the progress in the high one.
+    #[inline(always)]
+    pub fn without_passage(self) -> u64 {
+        u64::from(self.state) | u64::from(self.progress.0) << 32
+    }
+
     #[inline(always)]
     fn key(self) -> u64 {
         self.passage.0 ^ u64::from(self.progress.0) << 24
@@ -89,7 +97,7 @@ impl Start {
 
 #[inline(always)]
 pub fn hash(key: u64, bits: u32) -> usize {
-    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
+    (key.wrapping_mul(GOLDEN) >> (64 - bits)) as usize
 }
 
 #[derive(Clone, Copy)]
@@ -190,6 +198,22 @@ impl Tree {
             (answer, next) if answer as Answer == given => next,
             _ => self.find_fork(node, given),
         }
+    }
+
+    /// The same for any answer.
+    #[inline(always)]
+    pub fn after(&mut self, node: u32, given: Answer) -> u32 {
+        if self.nodes[node as usize].expected() == given {
+            node + 1
+        } else {
+            self.fork(node, given)
+        }
+    }
+
+    /// With its cycle. None at an end.
+    pub fn question_at(&self, node: u32) -> Option<(Question<Offset>, u64)> {
+        let node = self.nodes[node as usize];
+        Some((node.question?, node.cycle))
     }
 
     /// The outcome, if that node is an end.

@@ -1,6 +1,6 @@
 //! What the back ends that generate code have in common: its memory, and how it is entered, left and linked.
 
-mod code_memory;
+pub mod code_memory;
 pub mod context;
 
 use std::any::Any;
