@@ -98,22 +98,14 @@ impl Cpu {
 
     #[inline]
     pub fn satisfies(&self, condition: Condition) -> bool {
-        match condition {
-            Condition::Eq => self.zero,
-            Condition::Ne => !self.zero,
-            Condition::Cs => self.carry,
-            Condition::Cc => !self.carry,
-            Condition::Mi => self.negative,
-            Condition::Pl => !self.negative,
-            Condition::Vs => self.overflow,
-            Condition::Vc => !self.overflow,
-            Condition::Hi => self.carry && !self.zero,
-            Condition::Ls => !self.carry || self.zero,
-            Condition::Ge => self.negative == self.overflow,
-            Condition::Lt => self.negative != self.overflow,
-            Condition::Gt => !self.zero && self.negative == self.overflow,
-            Condition::Le => self.zero || self.negative != self.overflow,
-            Condition::Always => true,
-        }
+        // A bit for each value of N, Z, C and V together, so that the host need not branch.
+        const N: u16 = 0xff00;
+        const Z: u16 = 0xf0f0;
+        const C: u16 = 0xcccc;
+        const V: u16 = 0xaaaa;
+        const HI: u16 = C & !Z;
+        const GT: u16 = !Z & !(N ^ V);
+        const HOLDS: [u16; 15] = [Z, !Z, C, !C, N, !N, V, !V, HI, !HI, !(N ^ V), N ^ V, GT, !GT, u16::MAX];
+        condition == Condition::Always || HOLDS[condition as usize] >> (self.flags() >> 28) & 1 == 1
     }
 }

@@ -17,6 +17,8 @@ use crate::timing::probe::Probe;
 use crate::timing::wrong_path::{Slot, Speculation, WrongPath};
 use crate::timing::{bits_of, Answer, Cause, Count, Hardware, Pipeline, Question, Step};
 
+const HAS_WRONG_PATH: &str = "a pipeline that speculates has a wrong path";
+
 /// Names a data access by its distance from a position in the log.
 pub type Offset = i16;
 
@@ -125,18 +127,27 @@ impl Instruments {
         self.wrong_path.as_ref().map_or(Access::default(), |path| path.access(slot))
     }
 
+    /// These two answer `Speculation::Begin` and `Speculation::Execute`.
+    #[inline]
+    pub fn begin_wrong_path(&mut self, branch: u32, thumb: bool, checkpoint: u8) -> Answer {
+        let path = self.wrong_path.as_mut().expect(HAS_WRONG_PATH);
+        path.begin(Location::aligned(branch, thumb), self.trail.restore(checkpoint));
+        0
+    }
+
+    #[inline(never)]
+    pub fn run_wrong_path(&mut self, first: u32, count: u8, memory: &Memory) -> Answer {
+        let path = self.wrong_path.as_mut().expect(HAS_WRONG_PATH);
+        path.execute(first, count, |address| self.trail.word_at(memory, address)).into()
+    }
+
     #[inline(never)]
     pub fn speculate(&mut self, speculation: &Speculation<Offset>, position: usize, memory: &Memory) -> Answer {
-        let Self { hierarchy, log, trail, wrong_path, .. } = self;
-        let path = wrong_path.as_mut().expect("a pipeline that speculates has a wrong path");
+        let Self { hierarchy, log, wrong_path, .. } = self;
+        let path = wrong_path.as_mut().expect(HAS_WRONG_PATH);
         match *speculation {
-            Speculation::Begin { branch, thumb, checkpoint } => {
-                path.begin(Location::aligned(branch, thumb), trail.restore(checkpoint));
-                0
-            }
-            Speculation::Execute { first, count } => {
-                path.execute(first, count, |address| trail.word_at(memory, address)).into()
-            }
+            Speculation::Begin { branch, thumb, checkpoint } => self.begin_wrong_path(branch, thumb, checkpoint),
+            Speculation::Execute { first, count } => self.run_wrong_path(first, count, memory),
             Speculation::Load(slot) => hierarchy.answer(Question::Load(path.access(slot))),
             Speculation::Translate(slot) => hierarchy.answer(Question::Translate(path.access(slot))),
             Speculation::LatestSame { slot, second, among } => {

@@ -76,10 +76,11 @@ impl Trail {
     }
 
     /// Goes to a checkpoint after those that were passed. `word_at` then reads memory as it was there.
-    pub fn restore(&mut self, checkpoint: u8) -> Registers {
-        let [values @ .., flags, stores] = self.checkpoints[self.passed + usize::from(checkpoint)];
-        self.horizon = stores;
-        Registers { values, flags: flags.to_le_bytes().map(|flag| flag != 0) }
+    #[inline]
+    pub fn restore(&mut self, checkpoint: u8) -> Registers<'_> {
+        let [values @ .., flags, stores] = &self.checkpoints[self.passed + usize::from(checkpoint)];
+        self.horizon = *stores;
+        Registers { values, flags: flags.to_le_bytes().map(|flag| flag & 1 == 1) }
     }
 
     #[inline]

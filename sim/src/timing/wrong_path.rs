@@ -64,8 +64,8 @@ impl<A> Speculation<A> {
 
 /// The registers as a branch left them, in the order of the `Cpu`'s first fields.
 #[derive(Clone, Copy)]
-pub struct Registers {
-    pub values: [u32; 15],
+pub struct Registers<'a> {
+    pub values: &'a [u32; 15],
     /// N, Z, C and V.
     pub flags: [bool; 4],
 }
@@ -188,12 +188,14 @@ impl WrongPath {
         Self { code, set, rows, cpu, stale_pc, stale_flags: None, made }
     }
 
+    #[inline]
     pub fn begin(&mut self, branch: Location, registers: Registers) {
         let cpu = &mut self.cpu;
         if self.code.leaves_flags {
             self.stale_flags.get_or_insert((cpu.flags() >> 28) as Flags);
         }
-        (cpu.registers, [cpu.negative, cpu.zero, cpu.carry, cpu.overflow]) = (registers.values, registers.flags);
+        cpu.registers = *registers.values;
+        [cpu.negative, cpu.zero, cpu.carry, cpu.overflow] = registers.flags;
         self.stale_pc = branch;
         self.made.addresses.clear();
         self.made.stores.clear();
@@ -203,6 +205,7 @@ impl WrongPath {
     }
 
     /// `word_at` reads the program's memory as it was at the branch.
+    #[inline]
     pub fn execute(&mut self, first: u32, count: u8, mut word_at: impl FnMut(u32) -> u32) -> bool {
         let Self { code, set, rows, cpu, stale_pc, stale_flags, made } = self;
         let (first, mut passed) = (Location::aligned(first, stale_pc.thumb), true);
@@ -213,7 +216,7 @@ impl WrongPath {
         for instruction in &row[..count.into()] {
             passed = instruction.condition == Condition::Always
                 || cpu.satisfies(instruction.condition) && !(code.misreads && never_passes(instruction));
-            if !passed {
+            if !passed || matches!(instruction.operation, Operation::Branch { link: false, .. }) {
                 continue;
             }
             let (usage, misplaced) = (instruction.usage, || Instruction { at: *stale_pc, ..*instruction });

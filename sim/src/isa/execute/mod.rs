@@ -146,8 +146,17 @@ struct Execution<'a, B> {
 }
 
 impl<B: Bus> Execution<'_, B> {
-    #[deny(clippy::wildcard_enum_match_arm)]
+    /// The commonest kind runs in the caller's own code.
+    #[inline(always)]
     fn run(&mut self) -> Result<(), Trap> {
+        let Operation::Alu { op, set_flags, rd, rn, operand } = self.instruction.operation else { return self.run_any() };
+        self.alu(op, set_flags, rd, rn, operand);
+        Ok(())
+    }
+
+    #[deny(clippy::wildcard_enum_match_arm)]
+    #[inline(never)]
+    fn run_any(&mut self) -> Result<(), Trap> {
         match self.instruction.operation {
             Operation::Alu { op, set_flags, rd, rn, operand } => self.alu(op, set_flags, rd, rn, operand),
             Operation::Multiply { rd, rn, rm, accumulate, set_flags } => {
@@ -290,6 +299,7 @@ impl<B: Bus> Execution<'_, B> {
         (self.cpu.negative, self.cpu.zero) = (result >> 31 == 1, result == 0);
     }
 
+    #[inline(always)]
     fn alu(&mut self, op: AluOp, set_flags: bool, rd: Reg, rn: Reg, operand: Operand) {
         let left = self.get(rn);
         let (right, shifter_carry) = self.read().operand(operand);

@@ -399,21 +399,20 @@ impl Cache {
                 way
             }
             Replacement::Lru => self.recency.oldest(set),
-            Replacement::Plru | Replacement::Random => self.rarer_victim(set, random),
+            Replacement::Random if !self.fills_empty_ways || self.next_victims[set] as usize == self.ways => {
+                random.draw_below(self.ways as u32) as usize
+            }
+            Replacement::Plru | Replacement::Random => self.rarer_victim(set),
         }
     }
 
     #[inline(never)]
-    fn rarer_victim(&mut self, set: usize, random: &mut Random) -> usize {
-        let is_plru = self.replacement == Replacement::Plru;
-        if (is_plru || self.fills_empty_ways) && (self.next_victims[set] as usize) < self.ways {
-            self.next_victims[set] += 1;
-            self.next_victims[set] as usize - 1
-        } else if is_plru {
-            self.recency.oldest_by_halves(set)
-        } else {
-            random.draw() as usize % self.ways
+    fn rarer_victim(&mut self, set: usize) -> usize {
+        if self.next_victims[set] as usize == self.ways {
+            return self.recency.oldest_by_halves(set);
         }
+        self.next_victims[set] += 1;
+        self.next_victims[set] as usize - 1
     }
 
     #[inline(never)]

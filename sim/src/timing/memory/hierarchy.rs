@@ -219,7 +219,7 @@ impl Hierarchy {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn miss_data(&mut self, address: u32) -> u64 {
         let (now, (port, mut behind)) = (self.now, self.data_path());
         port.cache.as_mut().map_or(0, |cache| cache.read_absent(address, now, &mut behind))

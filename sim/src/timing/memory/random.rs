@@ -31,10 +31,22 @@ impl Random {
         random
     }
 
+    #[inline]
     pub fn draw(&mut self) -> u32 {
-        let sum = self.history[self.oldest].wrapping_add(self.history[(self.oldest + DEGREE - SEPARATION) % DEGREE]);
+        let wrap = |index: usize| index.min(index.wrapping_sub(DEGREE));
+        let sum = self.history[self.oldest].wrapping_add(self.history[wrap(self.oldest + DEGREE - SEPARATION)]);
         self.history[self.oldest] = sum;
-        self.oldest = (self.oldest + 1) % DEGREE;
+        self.oldest = wrap(self.oldest + 1);
         sum >> 1
+    }
+
+    #[inline]
+    pub fn draw_below(&mut self, limit: u32) -> u32 {
+        let drawn = self.draw();
+        if limit.is_power_of_two() {
+            drawn & (limit - 1)
+        } else {
+            drawn % limit
+        }
     }
 }

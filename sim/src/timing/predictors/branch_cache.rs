@@ -1,9 +1,11 @@
 //! The Cortex-M7's predictor: one table of the branches that have been taken, each with a counter and a loop's length.
 
+use super::tables::Counters;
+
 /// A loop that goes round more often is not foreseen to end.
 const LONGEST_LOOP: u8 = 31;
-const WEAKLY_TAKEN: u8 = 2;
-const SURELY_TAKEN: u8 = 3;
+pub const WEAKLY_TAKEN: u8 = 2;
+pub const SURELY_TAKEN: u8 = 3;
 
 /// A branch, and how it went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +35,12 @@ impl OpenJump {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(C, align(8))]
-struct Entry {
-    address: u32,
-    counter: u8,
+pub struct Entry {
+    pub address: u32,
+    pub counter: u8,
     /// For a branch that goes back, how often it has been taken in a row: now, and before it last fell through.
-    row: u8,
-    row_before: u8,
+    pub row: u8,
+    pub row_before: u8,
     /// It closes a loop whose last two runs were equally long.
     is_regular: bool,
 }
@@ -81,28 +83,26 @@ impl Entry {
 /// A branch that went the same way so many times in a row.
 #[derive(Clone, Copy)]
 pub struct Run {
-    branch: Branch,
-    slot: u32,
-    times: u8,
+    pub branch: Branch,
+    pub slot: u32,
+    pub times: u8,
     /// It goes forward, and comes once.
     is_plain: bool,
     /// How many guesses come before it.
-    index: u8,
+    pub index: u8,
 }
 
 impl Run {
     /// Gives a bit for each guess that was wrong.
     #[inline(always)]
     fn guess(&self, entry: &mut Entry) -> u32 {
-        // By whether it is taken, and then by the counter.
-        const TRAINED: [[u8; 4]; 2] = [[0, 0, 1, 2], [1, 2, 3, 3]];
         let Branch { address, goes_back, taken } = self.branch;
         if entry.address == address {
             // The entry may still be of a loop that other code had at this address.
             if self.is_plain & (entry.row | entry.row_before | u8::from(entry.is_regular) == 0) {
                 // With no branch of the host, which would guess no better.
                 let counter = entry.counter % 4;
-                entry.counter = TRAINED[usize::from(taken)][usize::from(counter)];
+                entry.counter = Counters::trained(counter, taken);
                 return ((counter >= WEAKLY_TAKEN) != taken).into();
             } else if taken && entry.foresees_taken(self.times) {
                 entry.take(self.times, goes_back);
@@ -134,6 +134,17 @@ impl BranchCache {
 
     pub fn has_entries(&self) -> bool {
         !self.entries.is_empty()
+    }
+
+    /// Whether the run's branch has its entry.
+    pub fn holds(&self, run: &Run) -> bool {
+        self.entries[run.slot as usize].address == run.branch.address
+    }
+
+    /// For generated code that makes the commonest guesses.
+    #[inline]
+    pub fn table(&mut self) -> *mut Entry {
+        self.entries.as_mut_ptr()
     }
 
     #[inline(always)]

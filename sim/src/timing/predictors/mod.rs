@@ -1,7 +1,8 @@
 //! Branch predictors that have state. A pipeline guesses statically by itself.
 
 pub mod branch_cache;
-mod in_flight;
+pub mod in_flight;
+pub mod layout;
 pub mod summary;
 mod tables;
 
@@ -35,13 +36,6 @@ pub struct Predictor {
     in_flight: InFlight,
 }
 
-/// Where a branch has its counter, and where its set of the branch target buffer begins.
-#[derive(Clone, Copy)]
-pub struct Places {
-    pub counter: u32,
-    pub target: u32,
-}
-
 fn slot_of(address: u32) -> u32 {
     address >> 19 ^ address >> 2
 }
@@ -55,7 +49,7 @@ impl Predictor {
             patterns: Counters::new(config.patterns),
             choosers: Counters::new(config.choosers),
             targets: Targets::new(config),
-            in_flight: InFlight::default(),
+            in_flight: InFlight::new(config.kind != PredictorKind::Bimodal),
         }
     }
 
@@ -63,26 +57,15 @@ impl Predictor {
         self.kind == PredictorKind::Bimodal
     }
 
-    /// None unless it is bimodal.
-    pub fn bimodal_places(&self, address: u32) -> Option<Places> {
-        let (counter, target) = (self.bimodal.place_of(slot_of(address)), self.targets.first_way(address) as u32);
-        self.is_bimodal().then_some(Places { counter, target })
-    }
-
-    /// What `Places` count in.
-    pub fn tables(&mut self) -> (*mut u8, *const u32) {
-        (self.bimodal.values().as_mut_ptr(), self.targets.branches().as_ptr())
-    }
-
     #[inline(always)]
     fn look_up(&self, address: u32) -> Lookup {
-        let pattern = self.histories.pattern(address);
+        let pattern = self.patterns.place_of(self.histories.pattern(address));
         let two_level_says = self.patterns.says_taken(pattern);
         let bimodal_says = match self.kind {
             PredictorKind::TwoLevel => two_level_says,
             _ => self.bimodal.says_taken(slot_of(address)),
         };
-        Lookup { address, pattern, bimodal_says, two_level_says }
+        Lookup::new(address, pattern, bimodal_says, two_level_says)
     }
 
     /// The oldest `in_flight` branches are still to be trained. Any others were thrown away.
@@ -102,12 +85,8 @@ impl Predictor {
     #[inline(always)]
     fn predict_from_history(&mut self, address: u32, in_flight: u16) -> bool {
         let lookup = self.look_up(address);
-        self.in_flight.put(in_flight.into(), lookup);
-        if lookup.two_level_says == lookup.bimodal_says || self.choosers.says_taken(slot_of(address)) {
-            lookup.two_level_says
-        } else {
-            lookup.bimodal_says
-        }
+        self.in_flight.put(in_flight, lookup);
+        lookup.says_taken(self.choosers.says_taken(slot_of(address)))
     }
 
     /// `place` counts from the oldest branch in flight.
@@ -127,11 +106,11 @@ impl Predictor {
     #[inline(always)]
     fn train_history(&mut self, address: u32, taken: bool, place: u16) {
         // A branch that the program wrote itself was never fetched ahead.
-        let lookup = self.in_flight.take(place.into(), address).unwrap_or_else(|| self.look_up(address));
+        let lookup = self.in_flight.take(place, address).unwrap_or_else(|| self.look_up(address));
         self.histories.record(address, taken);
-        self.patterns.train(lookup.pattern, taken);
-        if lookup.bimodal_says != lookup.two_level_says {
-            self.choosers.train(slot_of(address), lookup.two_level_says == taken);
+        self.patterns.train(lookup.pattern(), taken);
+        if !lookup.is_agreed() {
+            self.choosers.train(slot_of(address), lookup.two_level_says() == taken);
         }
     }
 }

@@ -55,7 +55,7 @@ impl Predictor {
     /// They must be this predictor's.
     #[inline(always)]
     pub unsafe fn repeat(&mut self, summaries: &[Summary]) -> bool {
-        let (counters, targets) = (self.bimodal.values(), self.targets.branches());
+        let (counters, targets) = (self.bimodal.values(), &self.targets.branches);
         let after = |summary: &Summary, value: u8| summary.after[usize::from(value % 4)];
         let holds = |summary: &Summary| {
             after(summary, *counters.get_unchecked(summary.counter as usize)) != OTHERWISE

@@ -19,6 +19,7 @@ impl Counters {
         Self((0..entries.max(1)).map(|index| 1 + index as u8 % 2).collect())
     }
 
+    #[inline]
     pub fn place_of(&self, index: u32) -> u32 {
         wrap(&self.0, index) as u32
     }
@@ -29,15 +30,15 @@ impl Counters {
     }
 
     #[inline]
-    pub fn means_taken(value: u8) -> bool {
+    pub const fn means_taken(value: u8) -> bool {
         value >= 2
     }
 
     #[inline]
-    pub fn trained(value: u8, taken: bool) -> u8 {
+    pub const fn trained(value: u8, taken: bool) -> u8 {
         // Two bits for each value, first for a branch that is not taken.
         const NEXT: u32 = 0b11_11_10_01_10_01_00_00;
-        (NEXT >> (8 * u8::from(taken) + 2 * value) & 3) as u8
+        (NEXT >> (8 * taken as u8 + 2 * value) & 3) as u8
     }
 
     #[inline]
@@ -54,7 +55,7 @@ impl Counters {
 
 /// The first level of a two-level predictor: how the latest branches went.
 pub struct Histories {
-    registers: Vec<u32>,
+    pub registers: Vec<u32>,
     bits: u32,
     xor_address: bool,
 }
@@ -68,17 +69,27 @@ impl Histories {
         }
     }
 
-    /// The history in the low bits, and the address above it.
+    #[inline]
+    pub fn place_of(&self, address: u32) -> usize {
+        wrap(&self.registers, address >> 2)
+    }
+
+    /// What `pattern` flips, keeps and adds: the history goes in the low bits, and the address above it.
+    #[inline]
+    pub fn recipe(&self, address: u32) -> (u32, u32, u32) {
+        let word = address >> 2;
+        (if self.xor_address { word } else { 0 }, (1 << self.bits) - 1, word << self.bits)
+    }
+
     #[inline]
     pub fn pattern(&self, address: u32) -> u32 {
-        let word = address >> 2;
-        let history = self.registers[wrap(&self.registers, word)] ^ if self.xor_address { word } else { 0 };
-        history & ((1 << self.bits) - 1) | word << self.bits
+        let (flipped, kept, added) = self.recipe(address);
+        (self.registers[self.place_of(address)] ^ flipped) & kept | added
     }
 
     #[inline]
     pub fn record(&mut self, address: u32, taken: bool) {
-        let index = wrap(&self.registers, address >> 2);
+        let index = self.place_of(address);
         self.registers[index] = self.registers[index] << 1 | u32::from(taken);
     }
 }
@@ -86,20 +97,15 @@ impl Histories {
 /// The branch target buffer. It holds only the addresses of branches: their targets are in their encodings.
 pub struct Targets {
     /// Set after set, the most recently taken first, and then one that stays 0.
-    branches: Vec<u32>,
+    pub branches: Vec<u32>,
     sets: u32,
-    ways: usize,
+    pub ways: usize,
 }
 
 impl Targets {
     pub fn new(config: PredictorConfig) -> Self {
         let ways = config.btb_ways as usize;
         Self { branches: vec![0; config.btb_sets as usize * ways + 1], sets: config.btb_sets, ways }
-    }
-
-    #[inline]
-    pub fn branches(&self) -> &[u32] {
-        &self.branches
     }
 
     /// A place, and what it always holds.

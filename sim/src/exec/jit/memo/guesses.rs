@@ -46,20 +46,20 @@ impl Guesses {
         if recent.key != key {
             recent.clone_from(self.all.get(&key)?);
         }
-        let Known { runs, leaves_open, .. } = recent.clone();
-        Some(self.make_runs(runs, leaves_open, cache))
+        let runs = recent.runs.clone();
+        self.open = recent.leaves_open;
+        Some(Progress::guessed(cache.guess_all(self.runs(runs))))
     }
 
-    /// What `make_runs` takes, for a passage whose guesses have been made after that jump.
+    /// The numbers of its runs and the jump that it leaves open, for a passage that has been guessed after that jump.
     pub fn known(&self, passage: Passage, open: OpenJump) -> (Range<u32>, OpenJump) {
         let known = &self.all[&key_of(passage, open)];
         (known.runs.clone(), known.leaves_open)
     }
 
     #[inline(always)]
-    pub fn make_runs(&mut self, runs: Range<u32>, leaves_open: OpenJump, cache: &mut BranchCache) -> Progress {
-        self.open = leaves_open;
-        Progress::guessed(cache.guess_all(&self.runs[runs.start as usize..runs.end as usize]))
+    pub fn runs(&self, numbers: Range<u32>) -> &[Run] {
+        &self.runs[numbers.start as usize..numbers.end as usize]
     }
 
     #[cold]

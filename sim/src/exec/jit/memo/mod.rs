@@ -37,7 +37,7 @@ use plan::{LogView, Plan};
 use profiled::Profiled;
 use record::{record, Stretch};
 use replay::{Nature, Replay};
-use scripts::{Place, Scripts, Setting, Walker, World};
+use scripts::{Cursor, Sample, Scripts, World};
 use shortcuts::{Ahead, Shortcuts};
 use tables::{Progress, Start, StateNumber, Tables};
 
@@ -105,7 +105,7 @@ impl<P: Pipeline> Memo<P> {
     fn begin_scripts(&mut self, hierarchy: &Hierarchy) {
         let has = |optimisation| self.optimisations.has(optimisation);
         let suits = !self.nature.settles_by_region && !hierarchy.classifies_misses();
-        let new = || Scripts::new(self.nature.minds_data_hits, has(Optimisation::Patience), self.profiled.is_some()).ok();
+        let new = || Scripts::new(hierarchy, has(Optimisation::Patience), self.profiled.is_some()).ok();
         self.scripts = (suits && has(Optimisation::Scripts) && has(Optimisation::NativeCode)).then(new).flatten();
         self.takes_shortcuts = has(Optimisation::Shortcuts) && self.scripts.is_none();
     }
@@ -241,7 +241,7 @@ impl<P: Pipeline> Memo<P> {
         deadline: u64,
     ) -> Option<u32> {
         let start = Start { passage: passages[*done], state: self.state, progress: self.progress }.without_passage();
-        let mut place = Place { passage: *done, start, position: self.position, now: instruments.hierarchy.now };
+        let mut place = Cursor { passage: *done, start, position: self.position, now: instruments.hierarchy.now };
         let replay = Replay::new(instruments, &mut self.known_hits, memory, self.nature, self.position);
         let (counts, guesses) = (&mut self.outcome_counts, self.guesses.as_mut());
         let world = World { replay, tree: &self.tables.tree, counts, guesses };
@@ -386,12 +386,17 @@ impl<P: Pipeline> Memo<P> {
         }
         if let Some(scripts) = self.scripts.as_mut().filter(|_| replayed.is_some()) {
             if scripts.is_due(number) {
-                let view = LogView { log: &instruments.log.entries, position };
-                let walker = Walker::new(&self.tables.tree, view, &instruments.hierarchy, &self.known_hits);
                 let open = meter.pipeline.open_jump(&self.tables.states[start.state as usize]);
-                let longest = traces[passage.trace()].weight.cycles(deadline.slowest_access) + P::LONGEST_BACKLOG;
-                let guesses = self.guesses.as_ref().filter(|_| P::GUESSES).map(|guesses| (guesses, open));
-                scripts.write(outcome, Setting { start, longest, guesses }, walker);
+                scripts.write(&Sample {
+                    start,
+                    outcome,
+                    longest: traces[passage.trace()].weight.cycles(deadline.slowest_access) + P::LONGEST_BACKLOG,
+                    guesses: self.guesses.as_ref().filter(|_| P::GUESSES).map(|guesses| (guesses, open)),
+                    view: LogView { log: &instruments.log.entries, position },
+                    tree: &self.tables.tree,
+                    hierarchy: &instruments.hierarchy,
+                    known_hits: &self.known_hits,
+                });
             }
         }
         met_miss

@@ -201,24 +201,38 @@ impl<'a> Replay<'a> {
     }
 
     #[inline(always)]
-    pub fn data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
+    fn data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
+        let Some(answer) = self.known_data(way, access, self.began + cycle) else {
+            return self.ask_for_data(way, access, cycle);
+        };
+        self.met_miss |= answer != self.hit(way);
+        answer
+    }
+
+    /// The answer, if it is a known hit or waits for the latest load.
+    #[inline(always)]
+    pub fn known_data(&mut self, way: Way, access: Access, now: u64) -> Option<Answer> {
         let ([_, data], hit) = (self.known_hits.glances(), self.hit(way));
-        let answer = match self.known_hits.latest_load.delay(data.block_of(access), self.began + cycle) {
+        let answer = match self.known_hits.latest_load.delay(data.block_of(access), now) {
             Some(cycles) if way == Way::Load => hit.max(Delay { cycles, from_tlb: false }.into()),
             _ if data.holds(access) && !self.nature.must_answer(access) => hit,
-            _ => return self.ask_for_data(way, access, cycle),
+            _ => return None,
         };
         if self.nature.minds_data_hits {
             self.instruments.hierarchy.data.note_hit(access.address(), way != Way::Translate);
         }
-        self.met_miss |= answer != hit;
-        answer
+        Some(answer)
     }
 
     #[inline(never)]
     fn ask_for_data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
+        self.ask_hierarchy(way, access, self.began + cycle)
+    }
+
+    #[inline(always)]
+    pub fn ask_hierarchy(&mut self, way: Way, access: Access, now: u64) -> Answer {
         let Instruments { hierarchy, footprint, .. } = &mut *self.instruments;
-        hierarchy.now = self.began + cycle;
+        hierarchy.now = now;
         let answer = if way == Way::Translate {
             hierarchy.translate(access)
         } else {

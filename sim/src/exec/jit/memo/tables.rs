@@ -33,7 +33,7 @@ pub struct Progress(pub u32);
 
 impl Progress {
     pub const NONE: Self = Self(0);
-    const INDEX_BITS: u32 = 7;
+    pub const INDEX_BITS: u32 = 7;
     const HAS_GUESSED: u32 = 1 << 31;
 
     #[inline(always)]

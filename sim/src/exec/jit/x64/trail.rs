@@ -9,6 +9,7 @@ use super::gate::{home, CONTEXT, RESIDENT};
 use crate::exec::jit::ir::Node;
 use crate::exec::jit::native::context::Context;
 use crate::isa::cpu::Cpu;
+use crate::isa::instruction::PC;
 use crate::measure::trail::Checkpoint;
 
 const CHECKPOINT: i32 = offset_of!(Context, trail.checkpoint) as i32;
@@ -30,9 +31,12 @@ impl Emitter<'_> {
         for (register, host) in (0..).zip(RESIDENT) {
             asm!(self.code; mov [BYTE rcx + start + home(register) as i8], Rd(host));
         }
-        // Word by word, because a wide read of what was just written in parts would stall the host.
-        for offset in (4 * RESIDENT.len() as i8..64).step_by(4) {
+        // Part by part, because a wide read of what was just written in parts would stall the host.
+        for offset in (4 * RESIDENT.len() as i8..home(PC) as i8).step_by(4) {
             asm!(self.code; mov eax, [BYTE rbp + offset]; mov [BYTE rcx + start + offset], eax);
+        }
+        for flag in [offset_of!(Cpu, negative), offset_of!(Cpu, zero), offset_of!(Cpu, overflow)].map(|at| at as i8) {
+            asm!(self.code; movzx eax, BYTE [BYTE rbp + flag]; mov [BYTE rcx + start + flag], al);
         }
         asm!(self.code; mov [BYTE rcx + start + offset_of!(Cpu, carry) as i8], r13b);
     }

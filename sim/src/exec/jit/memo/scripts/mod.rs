@@ -1,7 +1,19 @@
 //! The paths through the trees that are taken most, as code of the host. One script goes straight on to the next.
+//!
+//! A script does what a replay would. Each step has a quick test for the answer of its path, and calls a helper where
+//! that fails. Another answer leads to another script, or else back to the replay.
 
+#[cfg(target_arch = "aarch64")]
+mod a64;
+mod code;
 mod frame;
-mod steps;
+mod gate;
+mod guessing;
+mod helpers;
+mod hits;
+mod predictions;
+mod writer;
+#[cfg(target_arch = "x86_64")]
 mod x64;
 
 use std::io;
@@ -9,56 +21,43 @@ use std::io;
 use rustc_hash::FxHashSet;
 
 use super::guesses::Guesses;
-use super::tables::{hash, Outcome, Progress, Start, GOLDEN};
+use super::known_hits::KnownHits;
+use super::plan::LogView;
+use super::tables::{Outcome, Progress, Start, Tree, GOLDEN};
 use crate::exec::jit::native::code_memory::CodeMemory;
-use crate::exec::jit::trace::Passage;
-use crate::measure::meter::Offset;
-use crate::timing::memory::access::Access;
+use crate::exec::jit::trace::{Passage, MOST_INSTRUCTIONS};
+use crate::timing::memory::hierarchy::Hierarchy;
+use crate::timing::predictors::branch_cache::OpenJump;
 use crate::timing::Answer;
+use code::{Code, Encode, Jump};
 pub use frame::World;
-use frame::{Frame, Helper, Tables, NO_NODE};
-use steps::Call;
-pub use steps::Walker;
-use x64::{aim, gate, Code, Emitter, Routines};
+use frame::{Frame, Tables, NO_NODE};
+use gate::{gate, slot, Routines, ENTRY_BITS};
+use writer::{Step, Writer};
 
 /// An outcome gets its script when it has been replayed so often.
 const PATIENCE: u8 = 32;
-const ENTRY_BITS: u32 = 14;
-const START_ROTATION: u32 = 24;
 const HOT_BYTES: usize = 8 << 20;
 const COLD_BYTES: usize = 10 << 20;
 /// In `Scripts::forks`, for a node that is in no script.
 const UNWRITTEN: u32 = 0;
 
-/// What comes before a script's first node.
-struct Beginning {
-    start: Start,
-    /// The script of another start with the same slot.
-    otherwise: usize,
-    /// The cycles that a passage may take, where one begins.
-    longest: Option<i32>,
-    /// How its guesses are made, and how they must turn out.
-    guess: Option<(Call, Progress)>,
-}
-
-struct End {
-    outcome: Outcome,
-    unasked: Vec<Offset>,
-    /// `Start::without_passage`.
-    next: u64,
-    is_profiled: bool,
-}
-
-/// What is known of a stretch's passage.
-pub struct Setting<'a> {
+/// A stretch that has just been replayed, and all that it met.
+pub struct Sample<'a> {
     pub start: Start,
+    pub outcome: Outcome,
+    /// The most cycles that its passage can take.
     pub longest: u64,
-    /// With those of the passage, if it begins here.
-    pub guesses: Option<(&'a Guesses, crate::timing::predictors::branch_cache::OpenJump)>,
+    /// With the jump that was open before it.
+    pub guesses: Option<(&'a Guesses, OpenJump)>,
+    pub view: LogView<'a>,
+    pub tree: &'a Tree,
+    pub hierarchy: &'a Hierarchy,
+    pub known_hits: &'a KnownHits,
 }
 
-/// Where scripts begin or end.
-pub struct Place {
+/// The next stretch: its passage, `Start::without_passage`, its first access and its cycle.
+pub struct Cursor {
     pub passage: usize,
     pub start: u64,
     pub position: usize,
@@ -68,144 +67,152 @@ pub struct Place {
 pub struct Scripts {
     code: CodeMemory,
     routines: Routines,
-    /// The ends of the code so far.
-    hot: usize,
-    cold: usize,
+    /// Those of the hot and the cold code so far.
+    ends: [usize; 2],
     /// By `slot`, the latest script that begins there.
     entries: Box<[*const u8]>,
     starts: FxHashSet<Start>,
-    /// By node, the end of the jump that its answers take if they have no script.
+    /// By node, the `Jump` that its answers take if they have no script.
     forks: Vec<u32>,
     /// By outcome.
     replays: Vec<u8>,
     patience: u8,
     is_profiled: bool,
+    pub written: u64,
 }
 
-fn slot(passage: Passage, start: u64) -> usize {
-    hash(start.rotate_left(START_ROTATION) ^ passage.0, ENTRY_BITS)
+impl Sample<'_> {
+    /// None if a number is too large for an instruction.
+    fn steps(&self) -> Option<Vec<Step>> {
+        i32::try_from(self.longest.max(self.outcome.cycles)).ok()?;
+        let step = |(node, answer): (u32, Answer)| {
+            let (question, cycle) = self.tree.question_at(node)?;
+            i32::try_from(cycle + answer + 1).ok()?;
+            Some(Step { node, question, cycle: cycle as i32, answer: answer as i32 })
+        };
+        let has_span = self.view.accesses(self.outcome.accesses).iter().any(|access| access.span_words() > 0);
+        (!has_span).then(|| self.tree.path_of(self.outcome.number).into_iter().map(step).collect())?
+    }
 }
 
 impl Scripts {
-    pub fn new(minds_data_hits: bool, is_patient: bool, is_profiled: bool) -> io::Result<Self> {
-        let ((gate, routines), mut code) = (gate(minds_data_hits), CodeMemory::new(HOT_BYTES + COLD_BYTES)?);
-        code.write(0, &gate.bytes.ops)?;
-        let entries = vec![code.address_of(routines.leave); 1 << ENTRY_BITS].into();
-        let (starts, forks, replays) = Default::default();
-        let patience = if is_patient { PATIENCE } else { 1 };
-        Ok(Self { code, routines, hot: gate.here(), cold: HOT_BYTES, entries, starts, forks, replays, patience, is_profiled })
+    pub fn new(hierarchy: &Hierarchy, is_patient: bool, is_profiled: bool) -> io::Result<Self> {
+        let ((gate, routines), mut code) = (gate(hierarchy.minds_hits()), CodeMemory::new(HOT_BYTES + COLD_BYTES)?);
+        code.write(0, &gate.bytes)?;
+        let (ends, entries) = ([gate.here(), HOT_BYTES], vec![code.address_of(routines.leave); 1 << ENTRY_BITS].into());
+        let (patience, (starts, forks, replays)) = (if is_patient { PATIENCE } else { 1 }, Default::default());
+        Ok(Self { code, routines, ends, entries, starts, forks, replays, patience, is_profiled, written: 0 })
     }
 
-    /// Counts a replay, and gives whether the outcome is now due for a script.
+    /// Counts a replay, and gives whether its outcome is now due for a script.
     #[inline]
     pub fn is_due(&mut self, outcome: u32) -> bool {
-        if self.replays.len() <= outcome as usize {
-            self.replays.resize(outcome as usize + 1024, 0);
-        }
+        self.replays.resize(self.replays.len().max(outcome as usize + 1), 0);
         let replays = &mut self.replays[outcome as usize];
         *replays = replays.saturating_add(1);
         *replays == self.patience
     }
 
-    /// Writes what is missing of the path to an outcome. It may leave that undone.
+    /// Writes what is missing of the path to the sample's outcome, if it can.
     #[cold]
-    pub fn write(&mut self, outcome: Outcome, setting: Setting, mut walker: Walker) -> Option<()> {
-        let (tree, start) = (walker.tree, setting.start);
-        self.forks.resize(tree.nodes.len(), UNWRITTEN);
-        let path = tree.path_of(outcome.number);
-        let steps: Vec<_> = path.iter().map(|(node, answer)| walker.step(*node, *answer)).collect::<Option<_>>()?;
-        let written = steps.iter().take_while(|step| self.forks[step.node as usize] != UNWRITTEN).count();
-        let longest = i32::try_from(setting.longest.max(outcome.cycles)).ok()?;
-        let hot = self.hot.next_multiple_of(16);
-        let mut emitter = Emitter { routines: self.routines, hot: Code::at(hot), cold: Code::at(self.cold) };
-        let mut forks = Vec::with_capacity(steps.len() + 1);
-        let mut begins = None;
-        if let Some(last) = written.checked_sub(1).map(|index| &steps[index]) {
-            forks.push((last.node, emitter.take_fork(last.answer)));
-        } else {
-            let unguessed = Start { progress: Progress::NONE, ..start };
-            let guesses = setting.guesses.filter(|_| start.progress.index() == 0 && !self.starts.contains(&unguessed));
-            let guess = guesses.map(|(guesses, open)| {
-                let (runs, leaves_open) = guesses.known(start.passage, open);
-                (Call(Helper::Guess, runs.start << 8 | runs.len() as u32, leaves_open.0), start.progress)
-            });
-            let start = if guess.is_some() { unguessed } else { start };
-            let slot = slot(start.passage, start.without_passage());
-            let otherwise = self.entries[slot] as usize - self.code.address_of(0) as usize;
-            emitter.begin(&Beginning { start, otherwise, longest: (start.progress == Progress::NONE).then_some(longest), guess });
-            begins = Some((start, slot));
+    pub fn write(&mut self, sample: &Sample) {
+        let Some(steps) = sample.steps() else { return };
+        self.forks.resize(sample.tree.nodes.len(), UNWRITTEN);
+        let (old, new) = steps.split_at(steps.partition_point(|step| self.forks[step.node as usize] != UNWRITTEN));
+        let mut writer = Writer::new(sample, self.routines, [self.ends[0].next_multiple_of(16), self.ends[1]].map(Code::at));
+        old.iter().for_each(|step| writer.pass(*step));
+        let mut forks: Vec<_> = old.last().map(|step| (step.node, writer.take_fork(*step))).into_iter().collect();
+        let start = old.is_empty().then(|| self.begin(&mut writer));
+        for step in new {
+            forks.push((step.node, writer.step(*step)));
+            writer.pass(*step);
         }
-        forks.extend(steps[written..].iter().map(|step| (step.node, emitter.step(step))));
-        let next = Start { state: outcome.next_state, progress: start.progress.after(&outcome), ..start };
-        let is_profiled = self.is_profiled;
-        emitter.end(&End { outcome, unasked: walker.unasked(outcome), next: next.without_passage(), is_profiled });
-        if emitter.hot.here() > HOT_BYTES || emitter.cold.here() > HOT_BYTES + COLD_BYTES {
-            return None;
+        writer.end(sample.outcome, self.is_profiled);
+        let Writer { hot, cold, .. } = writer;
+        if hot.here() > HOT_BYTES || cold.here() > HOT_BYTES + COLD_BYTES {
+            return;
         }
-        for code in [&emitter.hot, &emitter.cold] {
-            self.code.write(code.origin, &code.bytes.ops).ok()?;
-        }
-        (self.hot, self.cold) = (emitter.hot.here(), emitter.cold.here());
-        if let Some((start, slot)) = begins {
+        self.put(hot.origin, &hot.bytes);
+        self.put(cold.origin, &cold.bytes);
+        if let Some(start) = start {
             self.starts.insert(start);
-            self.entries[slot] = self.code.address_of(hot);
+            self.entries[slot(start)] = self.code.address_of(hot.origin);
         } else {
-            let jump_end = self.forks[forks[0].0 as usize] as usize;
-            self.code.write(jump_end - 4, &aim(jump_end, hot)).ok()?;
+            let jump = Jump(self.forks[forks[0].0 as usize] as usize);
+            self.put(jump.0 - 4, &Code::aim(jump, hot.origin));
         }
-        forks.into_iter().for_each(|(node, jump_end)| self.forks[node as usize] = jump_end as u32);
-        Some(())
+        forks.into_iter().for_each(|(node, jump)| self.forks[node as usize] = jump.0 as u32);
+        (self.ends, self.written) = ([hot.here(), cold.here()], self.written + 1);
+    }
+
+    /// Gives the start at which it can be entered. The first script of a passage and a state makes the guesses.
+    fn begin(&self, writer: &mut Writer) -> Start {
+        let sample = writer.sample;
+        let unguessed = Start { progress: Progress::NONE, ..sample.start };
+        let guesses = sample.guesses.filter(|_| sample.start.progress.index() == 0 && !self.starts.contains(&unguessed));
+        let start = if guesses.is_some() { unguessed } else { sample.start };
+        writer.begin(start, self.entries[slot(start)] as usize - self.code.address_of(0) as usize, sample.longest as i32);
+        if let Some((guesses, open)) = guesses {
+            writer.guess(guesses, open);
+            writer.expect_guesses(sample.start);
+        }
+        writer.note_start();
+        start
+    }
+
+    fn put(&mut self, offset: usize, bytes: &[u8]) {
+        self.code.write(offset, bytes).expect("the host has allowed generated code before");
     }
 
     #[inline]
     pub fn may_begin(&self, start: Start) -> bool {
-        self.entries[slot(start.passage, start.without_passage())] != self.code.address_of(self.routines.leave)
+        self.entries[slot(start)] != self.code.address_of(self.routines.leave)
     }
 
-    /// Runs scripts for as long as there are any, and moves `place` on. If the last one ends at an answer for which
+    /// Runs scripts for as long as there are any, and moves the cursor on. If the last one ends at an answer for which
     /// it has no code, gives that node and answer.
     #[inline(always)]
     pub fn run(
         &self,
         passages: &[Passage],
-        place: &mut Place,
+        cursor: &mut Cursor,
         deadline: u64,
         mut world: World,
         mut profiled: Option<&mut Vec<u32>>,
     ) -> Option<(u32, Answer)> {
-        let log: *const Access = world.replay.instruments.log.entries.as_ptr();
-        if let Some(outcomes) = &mut profiled {
-            outcomes.reserve(passages.len() * crate::exec::jit::trace::MOST_INSTRUCTIONS);
-        }
+        let log = world.replay.instruments.log.entries.as_ptr();
+        profiled.iter_mut().for_each(|outcomes| outcomes.reserve(passages.len() * MOST_INSTRUCTIONS));
         let mut frame = Frame {
             entries: self.entries.as_ptr(),
             golden: GOLDEN,
             passages_end: passages.as_ptr_range().end,
             deadline,
-            start: place.start,
+            start: cursor.start,
             instructions: 0,
             checkpoints: 0,
             counts: world.counts.table(),
-            profiled: profiled.as_mut().map_or(std::ptr::null_mut(), |it| it.spare_capacity_mut().as_mut_ptr().cast()),
-            tables: Tables::of(&mut world.replay),
-            passage: &passages[place.passage],
-            log: log.wrapping_add(place.position),
-            now: place.now,
+            open_jump: world.guesses.as_ref().map_or(OpenJump::NONE, |guesses| guesses.open),
             node: NO_NODE,
+            tables: Tables::of(&mut world.replay),
+            profiled: profiled.as_mut().map_or(std::ptr::null_mut(), |it| it.spare_capacity_mut().as_mut_ptr().cast()),
+            passage: passages[cursor.passage..].as_ptr(),
+            log: log.wrapping_add(cursor.position),
+            now: cursor.now,
             answer: 0,
             world,
         };
         // SAFETY: the gate is at offset 0. Scripts touch only the frame's tables, at places that these have, and the
         // log as a replay does. Each stretch has an instruction, so there is room for its outcome.
-        unsafe {
+        let (passage, position) = unsafe {
             std::mem::transmute::<*const u8, extern "C" fn(*mut Frame)>(self.code.address_of(0))(&mut frame);
             profiled.into_iter().for_each(|it| it.set_len(frame.profiled.offset_from(it.as_ptr()) as usize));
-            let (passage, position) = (frame.passage.offset_from(passages.as_ptr()), frame.log.offset_from(log));
-            *place = Place { passage: passage as usize, start: frame.start, position: position as usize, now: frame.now };
-        }
-        let instruments = frame.world.replay.instruments;
-        instruments.tally.instructions += frame.instructions;
-        instruments.trail.passed += frame.checkpoints;
+            (frame.passage.offset_from(passages.as_ptr()) as usize, frame.log.offset_from(log) as usize)
+        };
+        *cursor = Cursor { passage, start: frame.start, position, now: frame.now };
+        let World { replay, guesses, .. } = frame.world;
+        guesses.into_iter().for_each(|guesses| guesses.open = frame.open_jump);
+        replay.instruments.tally.instructions += frame.instructions;
+        replay.instruments.trail.passed += frame.checkpoints;
         (frame.node != NO_NODE).then_some((frame.node, frame.answer))
     }
 }

@@ -1,0 +1,115 @@
+//! The beginning of a script that makes a passage's guesses in the `BranchCache`, where its entries need nothing rare.
+
+use std::mem::offset_of;
+
+use super::code::Operation::{Add, And, Or, ShiftLeft, ShiftRight, ShiftRightSigned, Subtract, Xor};
+use super::code::Reg::{self, A, B, C};
+use super::code::Relation::{Above, Below, Equal, Unequal};
+use super::code::Size::{Byte, Half, Long, Word};
+use super::code::{Encode, Place};
+use super::frame::field;
+use super::helpers::Helper;
+use super::predictions::{step_counter, train_counter};
+use super::writer::Writer;
+use crate::exec::jit::memo::guesses::Guesses;
+use crate::timing::predictors::branch_cache::{Entry, OpenJump, Run, SURELY_TAKEN, WEAKLY_TAKEN};
+
+/// It points to the entries for as long as guesses are made, since no data is looked at then.
+const ENTRIES: Reg = Reg::LatestLoad;
+/// `Entry::is_regular`, in the half that it shares with `row_before`.
+const REGULAR: i32 = 1 << 8;
+
+fn of_entry(run: &Run, offset: usize) -> Place {
+    ENTRIES.at(run.slot as usize * size_of::<Entry>() + offset)
+}
+
+impl Writer<'_> {
+    /// Leaves a bit in `C` for each that was wrong.
+    pub fn guess(&mut self, guesses: &Guesses, open: OpenJump) {
+        let (numbers, leaves_open) = guesses.known(self.sample.start.passage, open);
+        self.hot.store(Word, field!(open_jump), leaves_open.0);
+        self.hot.copy(Word, C, 0);
+        if numbers.is_empty() {
+            return;
+        }
+        self.hot.copy(Long, ENTRIES, field!(tables.branch_cache));
+        for (number, run) in numbers.clone().zip(guesses.runs(numbers)) {
+            self.guess_run(run);
+            self.mend(Helper::Guess, number, |cold| {
+                cold.copy(Word, C, A);
+                cold.copy(Long, ENTRIES, field!(tables.branch_cache));
+            });
+        }
+        self.hot.copy(Long, Reg::LatestLoad, field!(tables.latest_load));
+    }
+
+    fn guess_run(&mut self, run: &Run) {
+        let (branch, address) = (run.branch, of_entry(run, offset_of!(Entry, address)));
+        if !branch.taken && !self.sample.hierarchy.branch_cache.holds(run) {
+            return self.fail_if(Word, address, Equal, branch.address);
+        }
+        self.fail_if(Word, address, Unequal, branch.address);
+        match (branch.goes_back, branch.taken, run.times) {
+            (false, _, 1) => self.guess_forward(run),
+            (true, true, _) => self.guess_rounds(run),
+            (true, false, 1) => self.guess_exit(run),
+            _ => {
+                let always = self.hot.jump();
+                self.fail_by(always);
+            }
+        }
+    }
+
+    /// The counter is the lowest byte of a word that is otherwise 0, unless a loop had the entry.
+    fn guess_forward(&mut self, run: &Run) {
+        let counter = of_entry(run, offset_of!(Entry, counter));
+        self.hot.copy(Word, A, counter);
+        self.fail_if(Word, A, Above, i32::from(SURELY_TAKEN));
+        let hot = &mut self.hot;
+        hot.copy(Word, B, A);
+        hot.apply(Word, B, And, i32::from(WEAKLY_TAKEN));
+        if run.branch.taken {
+            hot.apply(Word, B, Xor, i32::from(WEAKLY_TAKEN));
+        }
+        match run.index {
+            0 => hot.apply(Word, B, ShiftRight, 1),
+            1 => {}
+            index => hot.apply(Word, B, ShiftLeft, i32::from(index) - 1),
+        }
+        hot.apply(Word, C, Or, B);
+        step_counter(hot, A, run.branch.taken);
+        hot.store(Word, counter, A);
+    }
+
+    /// Leaves the row in `A`. `B` is then `REGULAR` plus the rounds that are left, or less for a loop that is not regular.
+    fn rounds_left(&mut self, run: &Run) {
+        self.hot.copy(Byte, A, of_entry(run, offset_of!(Entry, row)));
+        self.hot.copy(Half, B, of_entry(run, offset_of!(Entry, row_before)));
+        self.hot.apply(Word, B, Subtract, A);
+    }
+
+    fn guess_rounds(&mut self, run: &Run) {
+        let (counter, times) = (of_entry(run, offset_of!(Entry, counter)), i32::from(run.times));
+        self.fail_if(Byte, counter, Below, i32::from(WEAKLY_TAKEN));
+        self.rounds_left(run);
+        self.hot.apply(Word, B, Subtract, REGULAR);
+        self.fail_if(Word, B, Below, times);
+        let hot = &mut self.hot;
+        hot.apply(Word, A, Add, times);
+        // A sum with a ninth bit becomes 255.
+        hot.copy(Word, B, A);
+        hot.apply(Word, B, ShiftLeft, 23);
+        hot.apply(Word, B, ShiftRightSigned, 31);
+        hot.apply(Word, A, Or, B);
+        hot.store(Byte, of_entry(run, offset_of!(Entry, row)), A);
+        hot.store(Byte, counter, i32::from(SURELY_TAKEN));
+    }
+
+    /// For a regular loop that ends as it did before.
+    fn guess_exit(&mut self, run: &Run) {
+        self.rounds_left(run);
+        self.fail_if(Word, B, Unequal, REGULAR);
+        self.hot.store(Byte, of_entry(run, offset_of!(Entry, row)), 0);
+        train_counter(&mut self.hot, of_entry(run, offset_of!(Entry, counter)), A, false);
+    }
+}

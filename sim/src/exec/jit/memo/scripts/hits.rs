@@ -1,0 +1,141 @@
+//! The steps of a script that find a known hit, and tell the caches that mind it.
+
+use std::mem::offset_of;
+
+use super::code::Operation::{Add, And, ShiftRight};
+use super::code::Reg::{self, A, B, C};
+use super::code::Relation::{self, Below, Equal, Unequal};
+use super::code::Size::{Byte, Long, Word};
+use super::code::{Code, Encode, Jump, Place};
+use super::frame::{field, Side};
+use super::writer::{logged, Step, Writer};
+use crate::exec::jit::memo::gist::Way;
+use crate::exec::jit::memo::latest_load::LatestLoad;
+use crate::measure::meter::Offset;
+use crate::timing::memory::cache::{Cache, Indexing};
+use crate::timing::{Answer, Delay};
+
+/// A load that waits is taken to wait for its line if one of so many accesses before it is in the same block.
+const NEIGHBOURS: usize = 2;
+
+fn if_it_minds(cache: Option<&Cache>) -> Option<Indexing> {
+    cache.filter(|cache| cache.minds_hits()).map(Cache::indexing)
+}
+
+/// Jumps unless the access is in the block of the `LatestLoad`, and if a cycle of the stretch `fails` so to its arrival.
+fn test_latest(code: &mut Code, offset: Offset, block_bits: u32, cycle: i32, fails: Relation) -> [Jump; 2] {
+    code.copy(Long, C, logged(offset));
+    code.apply(Long, C, ShiftRight, block_bits);
+    let elsewhere = code.jump_if(Long, C, Unequal, Reg::LatestLoad.at(offset_of!(LatestLoad, block)));
+    code.locate(C, Reg::Began.at(cycle));
+    [elsewhere, code.jump_if(Long, C, fails, Reg::LatestLoad.at(offset_of!(LatestLoad, arrives)))]
+}
+
+impl Writer<'_> {
+    fn is_hit(&self, step: Step) -> bool {
+        self.sample.hierarchy.settled_answer(&step.question) == Some(step.answer as Answer)
+    }
+
+    pub fn test_data(&mut self, way: Way, offset: Offset, step: Step) {
+        let (sample, [_, blocks]) = (self.sample, self.sample.known_hits.glances());
+        let (access, is_hit, delay) = (sample.view.at(offset), self.is_hit(step), Delay::from(step.answer as Answer));
+        let may_be_latest = way == Way::Load && sample.hierarchy.is_plain(access);
+        let earlier = &sample.view.log[..sample.view.position.wrapping_add_signed(offset.into())];
+        let waits = may_be_latest
+            && !delay.from_tlb
+            && delay.cycles > sample.hierarchy.data.hit_latency()
+            && earlier.iter().rev().take(NEIGHBOURS).any(|other| blocks.block_of(*other) == blocks.block_of(access));
+        if !(access.is_aligned() && (is_hit || waits)) {
+            return;
+        }
+        let cache = if_it_minds(sample.hierarchy.data.cache.as_ref()).filter(|_| way != Way::Translate);
+        let tlb = if_it_minds(sample.hierarchy.data.tlb.as_ref());
+        self.hot.copy(Word, B, logged(offset));
+        if tlb.is_some() {
+            self.hot.copy(Word, A, B);
+        }
+        self.hot.apply(Word, B, ShiftRight, blocks.bits);
+        if !is_hit {
+            let jumps = test_latest(&mut self.hot, offset, blocks.bits, step.cycle + delay.cycles as i32, Unequal);
+            jumps.into_iter().for_each(|jump| self.fail_by(jump));
+        } else {
+            // The passage fixes the kinds of its own accesses.
+            if offset < 0 {
+                let kind = Place { offset: logged(offset).offset + 4, ..logged(offset) };
+                self.fail_if(Word, kind, Unequal, (access.0 >> 32) as u32);
+            }
+            let unknown = self.hot.jump_if(Byte, Reg::KnownData.item(B, Byte), Below, i32::from(access.demand()));
+            if may_be_latest {
+                self.hot.point(unknown, self.cold.here());
+                let jumps = test_latest(&mut self.cold, offset, blocks.bits, step.cycle + 1, Below);
+                jumps.into_iter().for_each(|jump| self.fail_by(jump));
+                let _ = self.cold.jump_to(self.hot.here());
+            } else {
+                self.fail_by(unknown);
+            }
+        }
+        self.use_data(blocks.bits, cache, tlb);
+    }
+
+    /// With the block in `B`, and for a TLB the address in `A`.
+    fn use_data(&mut self, block_bits: u32, cache: Option<Indexing>, tlb: Option<Indexing>) {
+        if cache.is_some() || tlb.is_some() {
+            self.hot.apply(Long, Reg::Clock, Add, 1);
+        }
+        if let Some(cache) = cache {
+            if cache.line_bits > block_bits {
+                self.hot.apply(Word, B, ShiftRight, cache.line_bits - block_bits);
+            }
+            self.find_hint(B, Reg::Dl1Hints, cache);
+            self.fail_if(Word, B, Unequal, Reg::Dl1Lines.item(C, Word));
+            self.hot.store(Long, Reg::Dl1Uses.item(C, Long), Reg::Clock);
+        }
+        if let Some(tlb) = tlb {
+            self.hot.apply(Word, A, ShiftRight, tlb.line_bits);
+            self.find_hint(A, Reg::DtlbHints, tlb);
+            if !tlb.are_hints_sure() {
+                self.hot.copy(Long, B, Side::Dtlb.lines());
+                self.fail_if(Word, A, Unequal, B.item(C, Word));
+            }
+            self.hot.store(Long, Reg::DtlbUses.item(C, Long), Reg::Clock);
+        }
+    }
+
+    /// Puts it in `C`.
+    fn find_hint(&mut self, line: Reg, hints: Reg, indexing: Indexing) {
+        if indexing.are_hints_sure() {
+            return self.hot.copy(Word, C, hints.item(line, Word));
+        }
+        self.hot.copy(Word, C, line);
+        self.hot.apply(Word, C, And, indexing.hint_mask);
+        self.hot.copy(Word, C, hints.item(C, Word));
+    }
+
+    pub fn test_fetch(&mut self, address: u32, step: Step) {
+        if !self.is_hit(step) {
+            return;
+        }
+        let (hierarchy, [blocks, _]) = (self.sample.hierarchy, self.sample.known_hits.glances());
+        self.hot.copy(Long, A, field!(tables.known_code));
+        self.fail_if(Byte, A.at(address >> blocks.bits), Equal, 0);
+        for (side, cache) in [(Side::Code, hierarchy.code_cache()), (Side::Itlb, hierarchy.code.tlb.as_ref())] {
+            let Some(indexing) = if_it_minds(cache) else { continue };
+            let (line, serves_data) = (address >> indexing.line_bits, side == Side::Code && hierarchy.shares_a_cache());
+            if serves_data || self.last_fetch.is_none_or(|last| last >> indexing.line_bits != line) {
+                self.use_code(side, indexing, line);
+            }
+        }
+    }
+
+    fn use_code(&mut self, side: Side, indexing: Indexing, line: u32) {
+        self.hot.copy(Long, A, side.hints());
+        self.hot.copy(Word, A, A.at(4 * (line & indexing.hint_mask)));
+        if !indexing.are_hints_sure() {
+            self.hot.copy(Long, B, side.lines());
+            self.fail_if(Word, B.item(A, Word), Unequal, line);
+        }
+        self.hot.copy(Long, B, side.uses());
+        self.hot.apply(Long, Reg::Clock, Add, 1);
+        self.hot.store(Long, B.item(A, Long), Reg::Clock);
+    }
+}
