@@ -32,7 +32,7 @@ OPTIMISATIONS = [
     "intrinsics",
     "links",
 ]
-OPTIMISATIONS += ["spans", "memo", "shortcuts"]
+OPTIMISATIONS += ["spans", "memo", "shortcuts", "scripts"]
 THUMB_CORES = {"cortex-m0plus": "armv6-m", "cortex-m3": "armv7-m", "cortex-m4": "fpu"}
 
 

@@ -76,7 +76,7 @@ def test_the_jit_equals_the_interpreter(assemble, tmp_path, seed):
     assert reply.jit["interpreted"] < reply.whole["instructions"] / 4
 
 
-@pytest.mark.parametrize("without", ["native-code", "memo", "shortcuts", "dead-flags"])
+@pytest.mark.parametrize("without", ["native-code", "memo", "scripts", "dead-flags"])
 def test_with_an_optimisation_turned_off(assemble, monkeypatch, without):
     monkeypatch.setenv("ARMCYCLES_JIT_WITHOUT", f"patience,{without}")
     assert ask_both(assemble(random_program(5, groups=10, rounds=40)), core=CORE).whole["mispredictions"]

@@ -59,6 +59,7 @@ pub struct Statistics {
     code_rewritten: u64,
     traces: usize,
     joined: u64,
+    scripts: u64,
     passages: u64,
     undone: u64,
 }
@@ -108,6 +109,7 @@ impl<P: Pipeline> Jit<P> {
             code_rewritten: self.store.times_rewritten,
             traces: self.store.traces.len(),
             joined: self.joined,
+            scripts: self.memo.as_ref().map_or(0, |memo| memo.scripts_written),
             passages: self.timed,
             undone: self.undone,
         }

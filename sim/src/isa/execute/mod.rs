@@ -149,7 +149,9 @@ impl<B: Bus> Execution<'_, B> {
     /// The commonest kind runs in the caller's own code.
     #[inline(always)]
     fn run(&mut self) -> Result<(), Trap> {
-        let Operation::Alu { op, set_flags, rd, rn, operand } = self.instruction.operation else { return self.run_any() };
+        let Operation::Alu { op, set_flags, rd, rn, operand } = self.instruction.operation else {
+            return self.run_any();
+        };
         self.alu(op, set_flags, rd, rn, operand);
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! A set-associative cache. A write allocates its line and makes it dirty; `Port` has the other policies.
 //! A TLB is one whose lines are pages.
 
-use super::classify::Classifier;
+use std::ptr::{null, null_mut};
+
+use super::classify::{Classifier, Hit};
 use super::random::Random;
 use super::recency::{Recency, UseClock};
 use super::tags::Tags;
@@ -42,11 +44,13 @@ impl std::ops::Add for CacheCounts {
     }
 }
 
-/// How an address leads to its hint in `Tags`.
+/// How an address leads to its hint in `Tags`, and who must hear of a hit.
 #[derive(Clone, Copy)]
 pub struct Indexing {
     pub line_bits: u32,
     pub hint_mask: u32,
+    pub orders_by_use: bool,
+    pub classifies: bool,
 }
 
 impl Indexing {
@@ -56,16 +60,17 @@ impl Indexing {
     }
 }
 
-/// For generated code that does what `Cache::note_hit` does where nothing is classified.
+/// For generated code that does what `Cache::note_hit` does.
 #[repr(C)]
 pub struct CacheTables {
     pub hints: *const u32,
     pub lines: *const u32,
     pub last_used: *mut u64,
+    pub hits: *mut Hit,
 }
 
 impl CacheTables {
-    pub const NONE: Self = Self { hints: std::ptr::null(), lines: std::ptr::null(), last_used: std::ptr::null_mut() };
+    pub const NONE: Self = Self { hints: null(), lines: null(), last_used: null_mut(), hits: null_mut() };
 }
 
 pub struct Cache {
@@ -132,17 +137,20 @@ impl Cache {
     }
 
     pub fn indexing(&self) -> Indexing {
-        Indexing { line_bits: self.line_bits, hint_mask: self.tags.hint_mask }
+        let Self { line_bits, orders_by_use, .. } = *self;
+        Indexing { line_bits, hint_mask: self.tags.hint_mask, orders_by_use, classifies: self.classifier.is_some() }
     }
 
     #[inline]
     pub fn tables(&mut self) -> CacheTables {
         let (hints, lines) = (self.tags.hints.as_ptr(), self.tags.lines.as_ptr());
-        CacheTables { hints, lines, last_used: self.recency.last_used.as_mut_ptr() }
+        let hits = self.classifier.as_mut().map_or(null_mut(), |classifier| classifier.hits.as_mut_ptr());
+        CacheTables { hints, lines, last_used: self.recency.last_used.as_mut_ptr(), hits }
     }
 
     pub fn classify_misses(&mut self) {
-        (self.classifier, self.minds_hits) = (Some(Box::new(Classifier::new(self.lines.len()))), true);
+        (self.classifier, self.minds_hits) =
+            (Some(Box::new(Classifier::new(self.lines.len(), self.recency.clock.clone()))), true);
     }
 
     pub fn fill_empty_ways_first(&mut self) {
@@ -152,7 +160,8 @@ impl Cache {
     /// Loses its lines, and keeps its counts.
     pub fn empty(&mut self) {
         let sets = self.next_victims.len();
-        (self.tags, self.recency) = (Tags::new(sets, self.ways), Recency::new(sets, self.ways, self.recency.clock.clone()));
+        (self.tags, self.recency) =
+            (Tags::new(sets, self.ways), Recency::new(sets, self.ways, self.recency.clock.clone()));
         self.lines.fill(Line::default());
         self.next_victims.fill(0);
         (self.unsettled, self.bus_free) = Default::default();
@@ -230,31 +239,15 @@ impl Cache {
         self.look_up(address >> self.line_bits);
     }
 
-    /// The same for many. Each loop is a function of its own, so that all it needs stays in registers.
-    #[inline(always)]
-    pub fn note_hits(&mut self, addresses: impl Iterator<Item = u32> + Clone) {
-        match (self.orders_by_use, self.tags.are_hints_unique()) {
-            (true, true) => self.touch_hinted(addresses.clone()),
-            (true, false) => self.touch_found(addresses.clone()),
-            (false, _) => {}
-        }
-        if let Some(classifier) = &mut self.classifier {
-            classifier.record_hits(addresses, self.line_bits);
-        }
-    }
-
+    /// The same for many.
     #[inline(never)]
-    fn touch_found(&mut self, addresses: impl Iterator<Item = u32>) {
-        let (tags, line_bits) = (&self.tags, self.line_bits);
-        // SAFETY: only places are found.
-        unsafe { self.recency.touch_each(addresses.filter_map(|address| tags.find(address >> line_bits))) }
-    }
-
-    #[inline(never)]
-    fn touch_hinted(&mut self, addresses: impl Iterator<Item = u32>) {
+    pub fn note_hits(&mut self, addresses: &[u32]) {
+        if self.classifier.is_some() || !self.tags.are_hints_unique() {
+            return addresses.iter().for_each(|address| self.note_hit(*address));
+        }
         let (tags, line_bits) = (&self.tags, self.line_bits);
         // SAFETY: each hint is a place.
-        unsafe { self.recency.touch_each(addresses.map(|address| tags.hint(address >> line_bits))) }
+        unsafe { self.recency.touch_each(addresses.iter().map(|address| tags.hint(address >> line_bits))) }
     }
 
     /// Counts a miss if the line is absent, and leaves the cache as it is.

@@ -2,16 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
+use super::recency::UseClock;
+
 /// The place in `ring` that stands between the newest line and the oldest.
 const HEAD: u32 = 0;
-const HIT_SLOTS: usize = 1 << 13;
+pub const HIT_SLOTS: usize = 1 << 13;
 /// No address has this line number.
 const NO_LINE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct Hit {
-    line: u32,
-    when: u64,
+#[repr(align(16))]
+pub struct Hit {
+    pub line: u32,
+    pub when: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,18 +33,18 @@ pub struct Classifier {
     ring: Vec<Link>,
     /// Hits that `ring` has yet to hear of, by the low bits of their lines. Only a line's last use bears on an LRU
     /// cache's contents, and those matter only at a miss.
-    hits: Box<[Hit; HIT_SLOTS]>,
+    pub hits: Box<[Hit; HIT_SLOTS]>,
     slots_in_use: Vec<usize>,
-    clock: u64,
+    clock: UseClock,
     /// Compulsory, capacity and conflict misses.
     pub counts: [u64; 3],
 }
 
 impl Classifier {
-    pub fn new(lines: usize) -> Self {
+    pub fn new(lines: usize, clock: UseClock) -> Self {
         let (places, ring) = (FxHashMap::default(), vec![Link::default()]);
         let hits = Box::new([Hit { line: NO_LINE, when: 0 }; HIT_SLOTS]);
-        Self { free_lines: lines, places, ring, hits, slots_in_use: Vec::new(), clock: 0, counts: [0; 3] }
+        Self { free_lines: lines, places, ring, hits, slots_in_use: Vec::new(), clock, counts: [0; 3] }
     }
 
     /// A write that misses, and brings the line into neither cache.
@@ -57,31 +60,8 @@ impl Classifier {
         if self.hits[slot].line != line {
             self.take_slot(slot, line);
         }
-        self.clock += 1;
-        self.hits[slot].when = self.clock;
-    }
-
-    #[inline(always)]
-    pub fn record_hits(&mut self, mut addresses: impl Iterator<Item = u32>, line_bits: u32) {
-        while let Some(line) = self.record_hits_with_slots(&mut addresses, line_bits) {
-            self.record_hit(line);
-        }
-    }
-
-    /// Gives the first line that has none.
-    #[inline(never)]
-    fn record_hits_with_slots(&mut self, addresses: &mut impl Iterator<Item = u32>, line_bits: u32) -> Option<u32> {
-        let (mut clock, hits) = (self.clock, &mut *self.hits);
-        let without_slot = addresses.map(|address| address >> line_bits).find(|line| {
-            let hit = &mut hits[*line as usize % HIT_SLOTS];
-            if hit.line == *line {
-                clock += 1;
-                hit.when = clock;
-            }
-            hit.line != *line
-        });
-        self.clock = clock;
-        without_slot
+        self.clock.set(self.clock.get() + 1);
+        self.hits[slot].when = self.clock.get();
     }
 
     #[cold]

@@ -174,10 +174,6 @@ impl Hierarchy {
         }
     }
 
-    pub fn classifies_misses(&self) -> bool {
-        self.code_cache().iter().chain(&self.data.cache.as_ref()).any(|cache| cache.classifier.is_some())
-    }
-
     /// `Port::block_bits`, for fetches.
     pub fn code_block_bits(&self) -> u32 {
         self.shared_cache().map_or(u32::MAX, Cache::line_bits).min(self.code.block_bits())

@@ -3,7 +3,7 @@
 pub mod access;
 pub mod bus;
 pub mod cache;
-mod classify;
+pub mod classify;
 pub mod hierarchy;
 pub mod interfaces;
 mod main_memory;

@@ -3,7 +3,6 @@
 pub mod branch_cache;
 pub mod in_flight;
 pub mod layout;
-pub mod summary;
 mod tables;
 
 use super::Answer;
@@ -51,10 +50,6 @@ impl Predictor {
             targets: Targets::new(config),
             in_flight: InFlight::new(config.kind != PredictorKind::Bimodal),
         }
-    }
-
-    pub fn is_bimodal(&self) -> bool {
-        self.kind == PredictorKind::Bimodal
     }
 
     #[inline(always)]

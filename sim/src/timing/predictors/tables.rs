@@ -96,7 +96,7 @@ impl Histories {
 
 /// The branch target buffer. It holds only the addresses of branches: their targets are in their encodings.
 pub struct Targets {
-    /// Set after set, the most recently taken first, and then one that stays 0.
+    /// Set after set, the most recently taken first.
     pub branches: Vec<u32>,
     sets: u32,
     pub ways: usize,
@@ -105,12 +105,7 @@ pub struct Targets {
 impl Targets {
     pub fn new(config: PredictorConfig) -> Self {
         let ways = config.btb_ways as usize;
-        Self { branches: vec![0; config.btb_sets as usize * ways + 1], sets: config.btb_sets, ways }
-    }
-
-    /// A place, and what it always holds.
-    pub fn no_condition(&self) -> (u32, u32) {
-        (self.branches.len() as u32 - 1, 0)
+        Self { branches: vec![0; config.btb_sets as usize * ways], sets: config.btb_sets, ways }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! A node of a tree in eight bytes, which is all that a replay reads of most nodes.
 
-use super::plan::{Comparison, LogView};
+use super::log_view::{Comparison, LogView};
 use super::replay::Nature;
 use crate::measure::meter::Offset;
 use crate::timing::memory::hierarchy::Hierarchy;

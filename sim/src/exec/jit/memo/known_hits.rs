@@ -251,9 +251,9 @@ impl KnownHits {
         self.missed[block as usize % RECENT_MISSES] = block;
     }
 
-    /// Most such blocks leave before they are used again, so learning them would not pay.
+    /// Whether its block has just missed, and not been hit since. Most such leave soon, so learning them would not pay.
     #[inline(always)]
-    pub fn has_just_missed(&mut self, access: Access) -> bool {
+    pub fn take_miss(&mut self, access: Access) -> bool {
         let block = access.address() >> self.data.bits;
         std::mem::replace(&mut self.missed[block as usize % RECENT_MISSES], u32::MAX) == block
     }
@@ -315,11 +315,12 @@ impl KnownHits {
         was_known
     }
 
-    /// Must follow whatever may evict data. Gives whether a known hit has ceased to be one.
+    /// Must follow whatever may evict data.
     #[inline(always)]
-    pub fn forget_evicted_data(&mut self, hierarchy: &mut Hierarchy) -> bool {
-        let [cache, tlb] = parts(&mut hierarchy.data);
-        forget_unsettled(cache, &mut self.data) | forget_unsettled(tlb, &mut self.data)
+    pub fn forget_evicted_data(&mut self, hierarchy: &mut Hierarchy) {
+        for part in parts(&mut hierarchy.data) {
+            forget_unsettled(part, &mut self.data);
+        }
     }
 
     /// After a cut, each page must be seen again to be counted.

@@ -1,6 +1,6 @@
 //! Times the log of translated code, in the cheapest of three ways that is exact:
 //!
-//! 1. If a stretch was seen in this pipeline state, and its data accesses are known hits, a shortcut gives its outcome.
+//! 1. A stretch that has often been seen in this pipeline state has a script, or where data settles by region a shortcut.
 //! 2. Else its remembered questions are put again, and lead to an outcome.
 //! 3. If they lead nowhere yet, the pipeline model runs, and what it does is remembered.
 
@@ -8,11 +8,15 @@ mod gist;
 mod guesses;
 mod known_hits;
 mod latest_load;
+mod log_view;
 mod outcome_counts;
 mod plan;
 mod profiled;
 mod record;
 mod replay;
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "no_scripting.rs")]
+mod scripting;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod scripts;
 mod shortcuts;
 mod tables;
@@ -32,19 +36,15 @@ use crate::timing::Pipeline;
 use guesses::Guesses;
 use known_hits::KnownHits;
 use latest_load::LatestLoad;
+use log_view::LogView;
 use outcome_counts::OutcomeCounts;
-use plan::{LogView, Plan};
+use plan::Plan;
 use profiled::Profiled;
 use record::{record, Stretch};
 use replay::{Nature, Replay};
-use scripts::{Cursor, Sample, Scripts, World};
+use scripting::Scripts;
 use shortcuts::{Ahead, Shortcuts};
 use tables::{Progress, Start, StateNumber, Tables};
-
-/// A search for shortcuts that takes fewer in a row, and ends at a miss, has not paid.
-const FEWEST_TAKEN: usize = 2;
-/// The pause after such a search doubles each time, up to so many stretches.
-const LONGEST_PAUSE: u8 = 63;
 
 pub struct Memo<P: Pipeline> {
     tables: Tables<P::State>,
@@ -58,18 +58,16 @@ pub struct Memo<P: Pipeline> {
     nature: Nature,
     takes_shortcuts: bool,
     pub times_filled: u64,
+    pub scripts_written: u64,
     /// The latest stretch may have added to the tables.
     has_grown: bool,
     /// dl1's misses when the last batch began.
     misses_before: u64,
-    /// The latest pause in the search for shortcuts, and the stretches that are left of it.
-    pause: u8,
-    pause_left: u8,
     /// The next stretch: its state, its place in the passage, and its first access.
     state: StateNumber,
     progress: Progress,
     position: usize,
-    /// Up to here the log holds known hits, from the oldest access that the pipeline may still ask about.
+    /// For shortcuts: up to here the log holds known hits, from the oldest access that the pipeline may still ask about.
     known_end: usize,
 }
 
@@ -86,28 +84,19 @@ impl<P: Pipeline> Memo<P> {
             profiled: profile.as_ref().map(|_| Profiled::new(meter.pipeline.longest_blame())),
             known_hits: KnownHits::new(hierarchy)?,
             nature: Nature::of(hierarchy),
-            takes_shortcuts: optimisations.has(Optimisation::Shortcuts),
+            takes_shortcuts: optimisations.has(Optimisation::Shortcuts) && hierarchy.settles_by_region(),
             times_filled: 0,
+            scripts_written: 0,
             has_grown: false,
             misses_before: 0,
-            pause: 0,
-            pause_left: 0,
             state: 0,
             progress: Progress::NONE,
             position: 0,
             known_end: 0,
         };
-        memo.begin_scripts(&meter.instruments.hierarchy);
+        memo.scripts = memo.new_scripts(&meter.instruments.hierarchy);
         memo.take_state(meter);
         Ok(memo)
-    }
-
-    fn begin_scripts(&mut self, hierarchy: &Hierarchy) {
-        let has = |optimisation| self.optimisations.has(optimisation);
-        let suits = !self.nature.settles_by_region && !hierarchy.classifies_misses();
-        let new = || Scripts::new(hierarchy, has(Optimisation::Patience), self.profiled.is_some()).ok();
-        self.scripts = (suits && has(Optimisation::Scripts) && has(Optimisation::NativeCode)).then(new).flatten();
-        self.takes_shortcuts = has(Optimisation::Shortcuts) && self.scripts.is_none();
     }
 
     pub fn take_state(&mut self, meter: &Meter<P>) {
@@ -123,9 +112,7 @@ impl<P: Pipeline> Memo<P> {
     pub fn note_changes(&mut self, hierarchy: &mut Hierarchy) {
         self.known_hits.latest_load = LatestLoad::NONE;
         self.known_hits.forget_evicted_code(hierarchy);
-        if self.known_hits.forget_evicted_data(hierarchy) {
-            self.known_end = 0;
-        }
+        self.known_hits.forget_evicted_data(hierarchy);
     }
 
     pub fn end_interval(&mut self, traces: &[Trace], instruments: &mut Instruments) {
@@ -150,7 +137,7 @@ impl<P: Pipeline> Memo<P> {
         self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::new(guesses.open));
         self.profiled.iter_mut().for_each(|profiled| *profiled = Profiled::new(meter.pipeline.longest_blame()));
         self.state = self.tables.number(&state, &meter.pipeline);
-        self.begin_scripts(&meter.instruments.hierarchy);
+        self.scripts = self.new_scripts(&meter.instruments.hierarchy);
     }
 
     /// Times passages whose accesses follow the log's history. Gives how many: the others leave no mark, and leave the log.
@@ -173,16 +160,12 @@ impl<P: Pipeline> Memo<P> {
                 self.times_filled += 1;
                 self.forget(traces, meter);
             }
-            let (mut reached, before, searches) = (None, done, self.takes_shortcuts && self.pause_left == 0);
-            let start = Start { passage: passages[done], state: self.state, progress: self.progress };
-            if self.scripts.as_ref().is_some_and(|scripts| scripts.may_begin(start)) {
-                reached = self.run_scripts(passages, &mut done, memory, &mut meter.instruments, deadline.cycle);
-            } else if searches {
+            let reached = if self.takes_shortcuts {
                 self.extend_known_hits(memory, &mut meter.instruments);
-                let limit = (deadline.cycle, &is_too_late as _);
-                reached = self.take_shortcuts(passages, &mut done, &mut meter.instruments, limit);
-                self.pause *= u8::from(done - before < FEWEST_TAKEN);
-            }
+                self.take_shortcuts(passages, &mut done, &mut meter.instruments, (deadline.cycle, &is_too_late))
+            } else {
+                self.run_scripts(passages, &mut done, memory, &mut meter.instruments, deadline.cycle)
+            };
             if let Some(&passage) = passages.get(done) {
                 if self.progress == Progress::NONE
                     && reached.is_none()
@@ -192,11 +175,7 @@ impl<P: Pipeline> Memo<P> {
                     break;
                 }
                 self.guess(passage, traces, meter);
-                let met_miss = self.time_in_detail(passage, reached, traces, memory, meter, deadline);
-                self.pause_left = self.pause_left.saturating_sub(1);
-                if searches && met_miss {
-                    (self.pause_left, self.pause) = (self.pause, (2 * self.pause + 1).min(LONGEST_PAUSE));
-                }
+                self.time_in_detail(passage, reached, traces, memory, meter, deadline);
                 done += usize::from(self.progress == Progress::NONE);
             }
         }
@@ -230,28 +209,6 @@ impl<P: Pipeline> Memo<P> {
         }
     }
 
-    /// Gives the same as `take_shortcuts`.
-    #[inline(never)]
-    fn run_scripts(
-        &mut self,
-        passages: &[Passage],
-        done: &mut usize,
-        memory: &Memory,
-        instruments: &mut Instruments,
-        deadline: u64,
-    ) -> Option<u32> {
-        let start = Start { passage: passages[*done], state: self.state, progress: self.progress }.without_passage();
-        let mut place = Cursor { passage: *done, start, position: self.position, now: instruments.hierarchy.now };
-        let replay = Replay::new(instruments, &mut self.known_hits, memory, self.nature, self.position);
-        let (counts, guesses) = (&mut self.outcome_counts, self.guesses.as_mut());
-        let world = World { replay, tree: &self.tables.tree, counts, guesses };
-        let profiled = self.profiled.as_mut().map(|profiled| &mut profiled.outcomes);
-        let fork = self.scripts.as_ref()?.run(passages, &mut place, deadline, world, profiled);
-        (self.state, self.progress) = (place.start as StateNumber, Progress((place.start >> 32) as u32));
-        (*done, self.position, instruments.hierarchy.now) = (place.passage, place.position, place.now);
-        fork.map(|(node, answer)| self.tables.tree.after(node, answer))
-    }
-
     /// The first way, for as many passages as it can take. Gives the node that the next stretch has reached, if any.
     #[inline(never)]
     fn take_shortcuts(
@@ -273,7 +230,7 @@ impl<P: Pipeline> Memo<P> {
                 let Some(guessed) = made.flatten() else { break };
                 progress = guessed;
             }
-            if view.position > self.known_end && self.nature.settles_by_region {
+            if view.position > self.known_end {
                 // Marks have stood in for known hits, which are quicker to check.
                 let rest = &log.entries[view.position..log.length];
                 self.known_end = view.position + self.known_hits.first_unknown(rest).unwrap_or(rest.len());
@@ -293,8 +250,8 @@ impl<P: Pipeline> Memo<P> {
                 }
             }
             if shortcut.has_work {
-                let fork = shortcut.work.run(shortcut.has_hits, (view, now), &mut self.known_hits, hierarchy);
-                reached = fork.map(|(node, answer)| self.tables.tree.fork(node, answer)).or(shortcut.work.stops_at);
+                let fork = shortcut.work.run((view, now), &mut self.known_hits, hierarchy);
+                reached = fork.map(|(node, answer)| self.tables.tree.fork(node, answer));
             }
             let outcome = match reached {
                 None => {
@@ -343,7 +300,7 @@ impl<P: Pipeline> Memo<P> {
         self.shortcuts.find(self.tables.known_root(ahead.start)?, ahead, &mut self.known_hits, hierarchy)
     }
 
-    /// The other two ways, for one stretch. Gives `Replay::met_miss`.
+    /// The other two ways, for one stretch.
     #[inline(never)]
     fn time_in_detail(
         &mut self,
@@ -353,15 +310,14 @@ impl<P: Pipeline> Memo<P> {
         memory: &Memory,
         meter: &mut Meter<P>,
         deadline: Deadline,
-    ) -> bool {
+    ) {
         let (start, position) = (Start { passage, state: self.state, progress: self.progress }, self.position);
         let (instruments, root, nature) = (&mut meter.instruments, self.tables.root(start), self.nature);
         let (began, known_end) = (instruments.hierarchy.now, self.known_end);
         let mut replay = Replay::new(instruments, &mut self.known_hits, memory, nature, position);
         let replayed = replay.follow(&mut self.tables.tree, reached.unwrap_or(root.node));
-        let Replay { met_miss, met_new_page, lost_hits, .. } = replay;
-        self.known_end *= usize::from(!lost_hits);
-        self.has_grown = replayed.is_none() || self.pause_left == 0;
+        let met_new_page = replay.met_new_page;
+        self.has_grown = replayed.is_none() || self.takes_shortcuts;
         let number = replayed.unwrap_or_else(|| {
             let stretch = Stretch { start, traces, memory, position, began, nature };
             let number = record(stretch, &meter.pipeline, &mut self.tables, instruments);
@@ -379,27 +335,15 @@ impl<P: Pipeline> Memo<P> {
         let has_seen_pages = replayed.is_some() && !met_new_page && !nature.settles_by_region;
         let counted = position + if has_seen_pages { outcome.asked.into() } else { 0 };
         self.count_pages(counted.max(known_end)..self.position, memory, instruments);
-        if self.takes_shortcuts && replayed.is_some() && !met_miss && self.pause_left == 0 {
+        if self.takes_shortcuts && replayed.is_some() {
             let (tree, view) = (&self.tables.tree, LogView { log: &instruments.log.entries, position });
             let plan = || Plan::of(tree, outcome, view, &instruments.hierarchy, nature);
             self.shortcuts.offer((start, root), outcome, plan);
         }
-        if let Some(scripts) = self.scripts.as_mut().filter(|_| replayed.is_some()) {
-            if scripts.is_due(number) {
-                let open = meter.pipeline.open_jump(&self.tables.states[start.state as usize]);
-                scripts.write(&Sample {
-                    start,
-                    outcome,
-                    longest: traces[passage.trace()].weight.cycles(deadline.slowest_access) + P::LONGEST_BACKLOG,
-                    guesses: self.guesses.as_ref().filter(|_| P::GUESSES).map(|guesses| (guesses, open)),
-                    view: LogView { log: &instruments.log.entries, position },
-                    tree: &self.tables.tree,
-                    hierarchy: &instruments.hierarchy,
-                    known_hits: &self.known_hits,
-                });
-            }
+        if replayed.is_some() {
+            let longest = traces[passage.trace()].weight.cycles(deadline.slowest_access) + P::LONGEST_BACKLOG;
+            self.offer_script(start, outcome, position, longest, meter);
         }
-        met_miss
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::gist::Gist;
-use super::plan::{Comparison, LogView};
+use super::log_view::{Comparison, LogView};
 use super::replay::Nature;
 use super::tables::{Details, Outcome, Start, Tables};
 use crate::exec::jit::trace::Trace;

@@ -3,7 +3,7 @@
 use super::gist::{Asked, Gist, Way};
 use super::known_hits::KnownHits;
 use super::latest_load::LatestLoad;
-use super::plan::LogView;
+use super::log_view::LogView;
 use super::tables::Tree;
 use crate::machine::memory::Memory;
 use crate::measure::meter::{Instruments, Offset};
@@ -43,12 +43,8 @@ pub struct Replay<'a> {
     /// The log position and cycle at which the stretch began.
     pub position: usize,
     pub began: u64,
-    /// Some data has missed, or has hit and cannot become a known hit.
-    pub met_miss: bool,
     /// It has asked about data whose page is not counted yet.
     pub met_new_page: bool,
-    /// Some data has ceased to be a known hit.
-    pub lost_hits: bool,
 }
 
 impl<'a> Replay<'a> {
@@ -60,8 +56,8 @@ impl<'a> Replay<'a> {
         nature: Nature,
         position: usize,
     ) -> Self {
-        let (began, (met_miss, met_new_page, lost_hits)) = (instruments.hierarchy.now, Default::default());
-        Self { instruments, known_hits, memory, nature, position, began, met_miss, met_new_page, lost_hits }
+        let began = instruments.hierarchy.now;
+        Self { instruments, known_hits, memory, nature, position, began, met_new_page: false }
     }
 
     /// Follows a tree to an outcome. If it has none for these answers, the next node that is recorded continues it.
@@ -191,7 +187,7 @@ impl<'a> Replay<'a> {
         let answer = hierarchy.fetch(address);
         self.known_hits.forget_evicted_code(hierarchy);
         if self.nature.mixes_code_and_data {
-            self.lost_hits |= self.known_hits.forget_evicted_data(hierarchy);
+            self.known_hits.forget_evicted_data(hierarchy);
             self.known_hits.latest_load = LatestLoad::NONE;
         }
         if answer == hierarchy.code_hit_answer() {
@@ -202,11 +198,7 @@ impl<'a> Replay<'a> {
 
     #[inline(always)]
     fn data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
-        let Some(answer) = self.known_data(way, access, self.began + cycle) else {
-            return self.ask_for_data(way, access, cycle);
-        };
-        self.met_miss |= answer != self.hit(way);
-        answer
+        self.known_data(way, access, self.began + cycle).unwrap_or_else(|| self.ask_for_data(way, access, cycle))
     }
 
     /// The answer, if it is a known hit or waits for the latest load.
@@ -241,7 +233,7 @@ impl<'a> Replay<'a> {
         if self.nature.mixes_code_and_data {
             self.known_hits.forget_evicted_code(hierarchy);
         }
-        self.lost_hits |= self.known_hits.forget_evicted_data(hierarchy);
+        self.known_hits.forget_evicted_data(hierarchy);
         if self.nature.settles_by_region {
             return answer;
         }
@@ -255,10 +247,9 @@ impl<'a> Replay<'a> {
             false => LatestLoad::NONE,
         };
         if answer != self.hit(way) {
-            self.met_miss = true;
             self.known_hits.note_miss(access);
-        } else if !self.known_hits.has_just_missed(access) {
-            self.met_miss |= !(is_counted && self.known_hits.learn(access, self.memory, self.instruments));
+        } else if is_counted && !self.known_hits.take_miss(access) {
+            self.known_hits.learn(access, self.memory, self.instruments);
         }
         answer
     }

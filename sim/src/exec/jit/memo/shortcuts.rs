@@ -3,11 +3,11 @@
 use std::cell::Cell;
 
 use super::known_hits::{KnownHits, Marks};
-use super::plan::{Comparison, LogView, Plan};
+use super::log_view::{Comparison, LogView};
+use super::plan::Plan;
 use super::tables::{Outcome, Root, Start};
 use super::work::Work;
 use crate::exec::jit::trace::Passage;
-use crate::measure::meter::Offset;
 use crate::timing::memory::hierarchy::Hierarchy;
 
 const RECENT_BITS: u32 = 14;
@@ -34,7 +34,6 @@ pub struct Shortcut {
     hits_needed: u32,
     has_comparisons: bool,
     pub has_work: bool,
-    pub has_hits: bool,
     /// It is the first of its start to be tried.
     is_preferred: bool,
     /// Since its outcome's count last heard of them.
@@ -42,11 +41,9 @@ pub struct Shortcut {
     failures: u8,
     /// The next of the same start, in a ring.
     sibling: u32,
-    /// The commonest comparisons: two accesses whose addresses differ.
-    apart: Box<[[Offset; 2]]>,
     comparisons: Box<[Comparison]>,
     pub work: Work,
-    marks: Option<Box<[Marks]>>,
+    marks: Box<[Marks]>,
     fetches: Box<[u32]>,
 }
 
@@ -70,11 +67,9 @@ impl Shortcut {
 
     #[inline(always)]
     fn suits_data(&self, Ahead { view, known_end, .. }: Ahead, known_hits: &KnownHits) -> bool {
-        let has_marks = |marks| known_hits.have_marks(view.accesses(self.outcome.accesses), marks);
-        let are_apart = |[first, second]: &[Offset; 2]| view.at(*first).address() != view.at(*second).address();
-        (view.position + self.hits_needed as usize <= known_end || self.marks.as_deref().is_some_and(has_marks))
-            && (!self.has_comparisons
-                || self.apart.iter().all(are_apart) && self.comparisons.iter().all(|each| each.holds(view)))
+        let has_marks = || known_hits.have_marks(view.accesses(self.outcome.accesses), &self.marks);
+        (view.position + self.hits_needed as usize <= known_end || has_marks())
+            && (!self.has_comparisons || self.comparisons.iter().all(|each| each.holds(view)))
     }
 
     fn has_its_code(&self, known_hits: &mut KnownHits, hierarchy: &mut Hierarchy) -> bool {
@@ -198,7 +193,7 @@ impl Shortcuts {
         self.recent[self.list[number as usize].start.slot(RECENT_BITS)] = number;
     }
 
-    /// Follows each replay on which no data missed a cache.
+    /// Follows each replay.
     #[inline(always)]
     pub fn offer(&mut self, (start, root): (Start, Root), outcome: Outcome, plan: impl FnOnce() -> Option<Plan>) {
         match *entry(&mut self.by_outcome, outcome.number) {
@@ -206,11 +201,7 @@ impl Shortcuts {
             NONE => {
                 let first = *entry(&mut self.by_root, root.number);
                 let plan = (self.ring(first).count() < MOST_SIBLINGS).then(plan).flatten();
-                // Outcomes that part only on the wrong path share one.
-                let stop = plan.as_ref().and_then(|plan| plan.work.stops_at);
-                let shared =
-                    self.ring(first).find(|number| stop.is_some() && self.numbered(*number).work.stops_at == stop);
-                let number = shared.or_else(|| Some(self.add((start, root), outcome, plan?))).unwrap_or(UNFIT);
+                let number = plan.map_or(UNFIT, |plan| self.add((start, root), outcome, plan));
                 self.by_outcome[outcome.number as usize] = number;
             }
             number if number != self.by_root[root.number as usize] => self.note_failure(root, number),
@@ -226,27 +217,22 @@ impl Shortcuts {
             NONE => number,
             _ => std::mem::replace(&mut self.list[first as usize].sibling, number),
         };
-        let lists = size_of_val(&comparisons[..])
-            + size_of_val(&fetches[..])
-            + size_of_val(marks.as_deref().unwrap_or_default());
+        let lists = size_of_val(&comparisons[..]) + size_of_val(&fetches[..]) + size_of_val(&marks[..]);
         self.bytes += size_of::<Shortcut>() + lists + work.size();
-        let is_apart = |each: &&Comparison| each.mask == -1 && !each.same;
         self.list.push(Shortcut {
             start,
             outcome,
             code_edition: Cell::new(if fetches.is_empty() { u64::MAX } else { 0 }),
             hits_needed: if needs_marks { u32::MAX } else { outcome.accesses.into() },
             has_comparisons: !comparisons.is_empty(),
-            has_work: !work.hits.is_empty() || !work.effects.is_empty() || work.stops_at.is_some(),
-            has_hits: !work.hits.is_empty(),
+            has_work: !work.is_empty(),
             is_preferred: false,
             failures: 0,
             uses: Cell::new(0),
             sibling,
-            apart: comparisons.iter().filter(is_apart).map(|each| [each.first, each.second]).collect(),
-            comparisons: comparisons.iter().filter(|each| !is_apart(each)).copied().collect(),
+            comparisons: comparisons.into(),
             work,
-            marks: marks.map(Vec::into),
+            marks: marks.into(),
             fetches: fetches.into(),
         });
         // One that ends early, at a wrong guess, is quickly reached from the first.

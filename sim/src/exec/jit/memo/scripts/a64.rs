@@ -61,7 +61,9 @@ impl Code {
         match value {
             Value::In(register) => return number(register),
             Value::At(place) => self.transfer(LOAD, size, spare, place),
-            Value::Constant(constant) => self.set_number(spare, constant as u64 & u64::MAX >> (64 - (8 << size as u32))),
+            Value::Constant(constant) => {
+                self.set_number(spare, constant as u64 & u64::MAX >> (64 - (8 << size as u32)))
+            }
         }
         spare
     }
@@ -97,7 +99,7 @@ impl Code {
 
 impl Encode for Code {
     fn aim(jump: Jump, target: usize) -> [u8; 4] {
-        (BRANCH | (target.wrapping_sub(jump.0 - 4) / 4) as u32 % (1 << 26)).to_le_bytes()
+        (BRANCH | (target.wrapping_sub(jump.0 - 4) as u32) << 4 >> 6).to_le_bytes()
     }
 
     fn enter(&mut self) {
@@ -155,7 +157,8 @@ impl Encode for Code {
     }
 
     fn add_to_long(&mut self, place: Place, constant: i32) {
-        let [old, more] = [(place.into(), LEFT), (constant.into(), RIGHT)].map(|(it, spare)| self.source(Size::Long, it, spare));
+        let [old, more] =
+            [(place.into(), LEFT), (constant.into(), RIGHT)].map(|(it, spare)| self.source(Size::Long, it, spare));
         self.three(ADD, Size::Long, LEFT, old, more);
         self.transfer(STORE, Size::Long, LEFT, place);
     }

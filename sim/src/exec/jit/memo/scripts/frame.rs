@@ -99,6 +99,10 @@ impl Side {
         self.table(offset_of!(CacheTables, lines))
     }
 
+    pub fn hits(self) -> Place {
+        self.table(offset_of!(CacheTables, hits))
+    }
+
     pub fn uses(self) -> Place {
         self.table(offset_of!(CacheTables, last_used))
     }

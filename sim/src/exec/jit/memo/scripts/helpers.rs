@@ -66,11 +66,19 @@ impl<'a> World<'a> {
     }
 }
 
-extern "C" fn data<const WAY: u8>(frame: &mut Frame, offset: u32, cycle: u32, began: u64, log: *const Access) -> Answer {
+extern "C" fn data<const WAY: u8>(
+    frame: &mut Frame,
+    offset: u32,
+    cycle: u32,
+    began: u64,
+    log: *const Access,
+) -> Answer {
     // SAFETY: as in `LogView::at`.
     let (access, replay) = (unsafe { *log.offset((offset as Offset).into()) }, &mut frame.world.replay);
     let now = began + u64::from(cycle);
-    replay.known_data(WAYS[WAY as usize], access, now).unwrap_or_else(|| ask::<WAY>(replay, access, now, offset as Offset))
+    replay
+        .known_data(WAYS[WAY as usize], access, now)
+        .unwrap_or_else(|| ask::<WAY>(replay, access, now, offset as Offset))
 }
 
 /// An access of an earlier stretch may belong to the last interval, and has had its page counted there.

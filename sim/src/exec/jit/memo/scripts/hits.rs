@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::code::Operation::{Add, And, ShiftRight};
+use super::code::Operation::{Add, And, ShiftLeft, ShiftRight};
 use super::code::Reg::{self, A, B, C};
 use super::code::Relation::{self, Below, Equal, Unequal};
 use super::code::Size::{Byte, Long, Word};
@@ -13,6 +13,7 @@ use crate::exec::jit::memo::gist::Way;
 use crate::exec::jit::memo::latest_load::LatestLoad;
 use crate::measure::meter::Offset;
 use crate::timing::memory::cache::{Cache, Indexing};
+use crate::timing::memory::classify::{Hit, HIT_SLOTS};
 use crate::timing::{Answer, Delay};
 
 /// A load that waits is taken to wait for its line if one of so many accesses before it is in the same block.
@@ -86,9 +87,19 @@ impl Writer<'_> {
             if cache.line_bits > block_bits {
                 self.hot.apply(Word, B, ShiftRight, cache.line_bits - block_bits);
             }
-            self.find_hint(B, Reg::Dl1Hints, cache);
-            self.fail_if(Word, B, Unequal, Reg::Dl1Lines.item(C, Word));
-            self.hot.store(Long, Reg::Dl1Uses.item(C, Long), Reg::Clock);
+            if cache.orders_by_use {
+                self.find_hint(B, Reg::Dl1Hints, cache);
+                self.fail_if(Word, B, Unequal, Reg::Dl1Lines.item(C, Word));
+                self.hot.store(Long, Reg::Dl1Uses.item(C, Long), Reg::Clock);
+            }
+            if cache.classifies {
+                self.hot.copy(Word, C, B);
+                self.hot.apply(Word, C, And, HIT_SLOTS as u32 - 1);
+                self.hot.apply(Word, C, ShiftLeft, size_of::<Hit>().ilog2());
+                self.hot.apply(Long, C, Add, Side::Data.hits());
+                self.fail_if(Word, B, Unequal, C.at(offset_of!(Hit, line)));
+                self.hot.store(Long, C.at(offset_of!(Hit, when)), Reg::Clock);
+            }
         }
         if let Some(tlb) = tlb {
             self.hot.apply(Word, A, ShiftRight, tlb.line_bits);
@@ -128,6 +139,16 @@ impl Writer<'_> {
     }
 
     fn use_code(&mut self, side: Side, indexing: Indexing, line: u32) {
+        self.hot.apply(Long, Reg::Clock, Add, 1);
+        if indexing.classifies {
+            let slot = line as usize % HIT_SLOTS * size_of::<Hit>();
+            self.hot.copy(Long, A, side.hits());
+            self.fail_if(Word, A.at(slot + offset_of!(Hit, line)), Unequal, line);
+            self.hot.store(Long, A.at(slot + offset_of!(Hit, when)), Reg::Clock);
+        }
+        if !indexing.orders_by_use {
+            return;
+        }
         self.hot.copy(Long, A, side.hints());
         self.hot.copy(Word, A, A.at(4 * (line & indexing.hint_mask)));
         if !indexing.are_hints_sure() {
@@ -135,7 +156,6 @@ impl Writer<'_> {
             self.fail_if(Word, B.item(A, Word), Unequal, line);
         }
         self.hot.copy(Long, B, side.uses());
-        self.hot.apply(Long, Reg::Clock, Add, 1);
         self.hot.store(Long, B.item(A, Long), Reg::Clock);
     }
 }

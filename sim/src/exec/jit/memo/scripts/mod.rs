@@ -22,7 +22,7 @@ use rustc_hash::FxHashSet;
 
 use super::guesses::Guesses;
 use super::known_hits::KnownHits;
-use super::plan::LogView;
+use super::log_view::LogView;
 use super::tables::{Outcome, Progress, Start, Tree, GOLDEN};
 use crate::exec::jit::native::code_memory::CodeMemory;
 use crate::exec::jit::trace::{Passage, MOST_INSTRUCTIONS};
@@ -78,7 +78,6 @@ pub struct Scripts {
     replays: Vec<u8>,
     patience: u8,
     is_profiled: bool,
-    pub written: u64,
 }
 
 impl Sample<'_> {
@@ -101,7 +100,7 @@ impl Scripts {
         code.write(0, &gate.bytes)?;
         let (ends, entries) = ([gate.here(), HOT_BYTES], vec![code.address_of(routines.leave); 1 << ENTRY_BITS].into());
         let (patience, (starts, forks, replays)) = (if is_patient { PATIENCE } else { 1 }, Default::default());
-        Ok(Self { code, routines, ends, entries, starts, forks, replays, patience, is_profiled, written: 0 })
+        Ok(Self { code, routines, ends, entries, starts, forks, replays, patience, is_profiled })
     }
 
     /// Counts a replay, and gives whether its outcome is now due for a script.
@@ -119,7 +118,8 @@ impl Scripts {
         let Some(steps) = sample.steps() else { return };
         self.forks.resize(sample.tree.nodes.len(), UNWRITTEN);
         let (old, new) = steps.split_at(steps.partition_point(|step| self.forks[step.node as usize] != UNWRITTEN));
-        let mut writer = Writer::new(sample, self.routines, [self.ends[0].next_multiple_of(16), self.ends[1]].map(Code::at));
+        let mut writer =
+            Writer::new(sample, self.routines, [self.ends[0].next_multiple_of(16), self.ends[1]].map(Code::at));
         old.iter().for_each(|step| writer.pass(*step));
         let mut forks: Vec<_> = old.last().map(|step| (step.node, writer.take_fork(*step))).into_iter().collect();
         let start = old.is_empty().then(|| self.begin(&mut writer));
@@ -142,16 +142,21 @@ impl Scripts {
             self.put(jump.0 - 4, &Code::aim(jump, hot.origin));
         }
         forks.into_iter().for_each(|(node, jump)| self.forks[node as usize] = jump.0 as u32);
-        (self.ends, self.written) = ([hot.here(), cold.here()], self.written + 1);
+        self.ends = [hot.here(), cold.here()];
     }
 
     /// Gives the start at which it can be entered. The first script of a passage and a state makes the guesses.
     fn begin(&self, writer: &mut Writer) -> Start {
         let sample = writer.sample;
         let unguessed = Start { progress: Progress::NONE, ..sample.start };
-        let guesses = sample.guesses.filter(|_| sample.start.progress.index() == 0 && !self.starts.contains(&unguessed));
+        let guesses =
+            sample.guesses.filter(|_| sample.start.progress.index() == 0 && !self.starts.contains(&unguessed));
         let start = if guesses.is_some() { unguessed } else { sample.start };
-        writer.begin(start, self.entries[slot(start)] as usize - self.code.address_of(0) as usize, sample.longest as i32);
+        writer.begin(
+            start,
+            self.entries[slot(start)] as usize - self.code.address_of(0) as usize,
+            sample.longest as i32,
+        );
         if let Some((guesses, open)) = guesses {
             writer.guess(guesses, open);
             writer.expect_guesses(sample.start);

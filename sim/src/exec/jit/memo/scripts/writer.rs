@@ -10,7 +10,7 @@ use super::gate::{go_on, Routines};
 use super::helpers::Helper;
 use super::Sample;
 use crate::exec::jit::memo::gist::Way;
-use crate::exec::jit::memo::plan::Comparison;
+use crate::exec::jit::memo::log_view::Comparison;
 use crate::exec::jit::memo::tables::{Outcome, Progress, Start};
 use crate::machine::memory::PAGE;
 use crate::measure::meter::Offset;
@@ -53,7 +53,14 @@ impl<'a> Writer<'a> {
         if jump.0 > self.cold.origin { &mut self.cold } else { &mut self.hot }.point(jump, target);
     }
 
-    fn go_if(&mut self, size: Size, left: impl Into<Value>, relation: Relation, right: impl Into<Value>, to: usize) -> Jump {
+    fn go_if(
+        &mut self,
+        size: Size,
+        left: impl Into<Value>,
+        relation: Relation,
+        right: impl Into<Value>,
+        to: usize,
+    ) -> Jump {
         let jump = self.hot.jump_if(size, left, relation, right);
         self.hot.point(jump, to);
         jump
@@ -89,7 +96,8 @@ impl<'a> Writer<'a> {
 
     /// Goes to `otherwise` unless the stretch has this start. With no progress, it must be in time too.
     pub fn begin(&mut self, start: Start, otherwise: usize, longest: i32) {
-        for (actual, wanted) in [(Reg::Passage.at(0).into(), start.passage.0), (Value::In(C), start.without_passage())] {
+        for (actual, wanted) in [(Reg::Passage.at(0).into(), start.passage.0), (Value::In(C), start.without_passage())]
+        {
             let wanted = i32::try_from(wanted).map_or_else(
                 |_| {
                     self.hot.set(A, wanted);
@@ -172,9 +180,9 @@ impl<'a> Writer<'a> {
                 self.test_fetch(address, step);
                 (Helper::Fetch, address, step.cycle as u32)
             }
-            Question::Predict { address, in_flight } => {
-                self.test_prediction(address, in_flight, step.answer).then_some((Helper::Predict, address, in_flight.into()))?
-            }
+            Question::Predict { address, in_flight } => self
+                .test_prediction(address, in_flight, step.answer)
+                .then_some((Helper::Predict, address, in_flight.into()))?,
             Question::Train { address, taken, place } => {
                 self.train(address, taken, place);
                 (Helper::Train, address, 2 * u32::from(place) + u32::from(taken))
@@ -234,7 +242,10 @@ impl<'a> Writer<'a> {
             hot.add_to_long(field!(checkpoints), outcome.checkpoints.into());
         }
         let start = self.sample.start;
-        hot.set(C, Start { state: outcome.next_state, progress: start.progress.after(&outcome), ..start }.without_passage());
+        hot.set(
+            C,
+            Start { state: outcome.next_state, progress: start.progress.after(&outcome), ..start }.without_passage(),
+        );
         if outcome.next_index == 0 {
             hot.apply(Long, Reg::Passage, Add, size_of_val(&start.passage) as i32);
             let _ = self.go_if(Long, Reg::Passage, NotBelow, field!(passages_end), self.routines.leave);

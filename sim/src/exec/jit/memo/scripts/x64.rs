@@ -23,6 +23,11 @@ fn number(register: Reg) -> u8 {
     NUMBERS[register as usize]
 }
 
+/// A byte of two, three and three bits.
+fn fields(high: u8, middle: u8, low: u8) -> u8 {
+    high << 6 | (middle & 7) << 3 | low & 7
+}
+
 impl Code {
     /// An instruction with a register, or more of its opcode, and a register or a place.
     fn instruction(&mut self, size: Size, opcode: &[u8], first: u8, second: Value) {
@@ -31,20 +36,20 @@ impl Code {
             Value::At(place) => (number(place.base), place.index.map(|(index, size)| (number(index), size as u8))),
             Value::Constant(_) => unreachable!("a constant follows the instruction"),
         };
-        let high_bits = first / 8 << 2 | index.map_or(0, |(index, _)| index / 8) << 1 | base / 8;
+        let high_bits = (first >> 3) << 2 | index.map_or(0, |(index, _)| index >> 3) << 1 | base >> 3;
         let prefix = 0x40 | u8::from(size == Size::Long) << 3 | high_bits;
         self.bytes.extend((size == Size::Half).then_some(0x66));
         self.bytes.extend((prefix != 0x40).then_some(prefix));
         self.bytes.extend_from_slice(opcode);
-        let Value::At(Place { offset, .. }) = second else { return self.bytes.push(0xc0 | first % 8 << 3 | base % 8) };
+        let Value::At(Place { offset, .. }) = second else { return self.bytes.push(fields(3, first, base)) };
         let (mode, length) = match offset {
             0 if base % 8 != 5 => (0, 0),
-            -128..128 => (0x40, 1),
-            _ => (0x80, 4),
+            -128..128 => (1, 1),
+            _ => (2, 4),
         };
         match index.or((base % 8 == 4).then_some((4, 0))) {
-            Some((index, scale)) => self.bytes.extend([mode | first % 8 << 3 | 4, scale << 6 | index % 8 << 3 | base % 8]),
-            None => self.bytes.push(mode | first % 8 << 3 | base % 8),
+            Some((index, scale)) => self.bytes.extend([fields(mode, first, 4), fields(scale, index, base)]),
+            None => self.bytes.push(fields(mode, first, base)),
         }
         self.bytes.extend_from_slice(&offset.to_le_bytes()[..length]);
     }
@@ -102,7 +107,9 @@ impl Encode for Code {
 
     fn copy(&mut self, size: Size, to: Reg, from: impl Into<Value>) {
         match (size, from.into()) {
-            (_, Value::Constant(constant)) => self.set(to, if size == Size::Long { constant as u64 } else { constant as u32 as u64 }),
+            (_, Value::Constant(constant)) => {
+                self.set(to, if size == Size::Long { constant as u64 } else { constant as u32 as u64 })
+            }
             (Size::Byte, from) => self.instruction(Size::Word, &[0x0f, 0xb6], number(to), from),
             (Size::Half, from) => self.instruction(Size::Word, &[0x0f, 0xb7], number(to), from),
             (_, from) => self.instruction(size, &[0x8b], number(to), from),
@@ -111,7 +118,7 @@ impl Encode for Code {
 
     fn set(&mut self, to: Reg, constant: u64) {
         let is_long = u32::try_from(constant).is_err();
-        let prefix = 0x40 | u8::from(is_long) << 3 | number(to) / 8;
+        let prefix = 0x40 | u8::from(is_long) << 3 | number(to) >> 3;
         self.bytes.extend((prefix != 0x40).then_some(prefix));
         self.bytes.push(0xb8 + number(to) % 8);
         self.bytes.extend_from_slice(&constant.to_le_bytes()[..if is_long { 8 } else { 4 }]);

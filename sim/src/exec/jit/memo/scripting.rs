@@ -1,0 +1,74 @@
+//! When the memo has scripts, writes one, and runs them.
+
+use super::log_view::LogView;
+use super::replay::Replay;
+pub use super::scripts::Scripts;
+use super::scripts::{Cursor, Sample, World};
+use super::tables::{Outcome, Progress, Start, StateNumber};
+use super::Memo;
+use crate::exec::jit::trace::Passage;
+use crate::exec::optimisations::Optimisation;
+use crate::machine::memory::Memory;
+use crate::measure::meter::{Instruments, Meter};
+use crate::timing::memory::hierarchy::Hierarchy;
+use crate::timing::Pipeline;
+
+impl<P: Pipeline> Memo<P> {
+    /// None too if the host allows no generated code.
+    pub(super) fn new_scripts(&self, hierarchy: &Hierarchy) -> Option<Scripts> {
+        let has = |optimisation| self.optimisations.has(optimisation);
+        let is_wanted = !self.nature.settles_by_region && has(Optimisation::Scripts) && has(Optimisation::NativeCode);
+        is_wanted.then(|| Scripts::new(hierarchy, has(Optimisation::Patience), self.profiled.is_some()).ok())?
+    }
+
+    /// Follows each replay, of a stretch whose first access is at `position` and whose passage takes at most `longest`.
+    #[inline(always)]
+    pub(super) fn offer_script(
+        &mut self,
+        start: Start,
+        outcome: Outcome,
+        position: usize,
+        longest: u64,
+        meter: &Meter<P>,
+    ) {
+        let Some(scripts) = &mut self.scripts else { return };
+        if scripts.is_due(outcome.number) {
+            let open = meter.pipeline.open_jump(&self.tables.states[start.state as usize]);
+            scripts.write(&Sample {
+                start,
+                outcome,
+                longest,
+                guesses: self.guesses.as_ref().filter(|_| P::GUESSES).map(|guesses| (guesses, open)),
+                view: LogView { log: &meter.instruments.log.entries, position },
+                tree: &self.tables.tree,
+                hierarchy: &meter.instruments.hierarchy,
+                known_hits: &self.known_hits,
+            });
+            self.scripts_written += 1;
+        }
+    }
+
+    /// Gives the same as `take_shortcuts`.
+    #[inline(never)]
+    pub(super) fn run_scripts(
+        &mut self,
+        passages: &[Passage],
+        done: &mut usize,
+        memory: &Memory,
+        instruments: &mut Instruments,
+        deadline: u64,
+    ) -> Option<u32> {
+        let start = Start { passage: passages[*done], state: self.state, progress: self.progress };
+        let scripts = self.scripts.as_ref().filter(|scripts| scripts.may_begin(start))?;
+        let (start, position, now) = (start.without_passage(), self.position, instruments.hierarchy.now);
+        let mut cursor = Cursor { passage: *done, start, position, now };
+        let replay = Replay::new(instruments, &mut self.known_hits, memory, self.nature, position);
+        let (counts, guesses) = (&mut self.outcome_counts, self.guesses.as_mut());
+        let world = World { replay, tree: &self.tables.tree, counts, guesses };
+        let profiled = self.profiled.as_mut().map(|profiled| &mut profiled.outcomes);
+        let fork = scripts.run(passages, &mut cursor, deadline, world, profiled);
+        (self.state, self.progress) = (cursor.start as StateNumber, Progress((cursor.start >> 32) as u32));
+        (*done, self.position, instruments.hierarchy.now) = (cursor.passage, cursor.position, cursor.now);
+        fork.map(|(node, answer)| self.tables.tree.after(node, answer))
+    }
+}

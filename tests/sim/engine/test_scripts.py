@@ -1,0 +1,83 @@
+"""Scripts do themselves what caches and predictors mostly do, and must leave the same counts as the interpreter."""
+
+import random
+
+import pytest
+
+from tests.sim.engine.random_programs import random_program
+from tests.support import programs
+from tests.support.engine import ask_both
+from tests.support.programs import EXIT
+
+DRAW = "mla r6, r7, r6, r7"
+START = "ldr r7, =69069; movs r6, #1"
+
+
+def scripted(elf, **keywords):
+    reply = ask_both(elf, **keywords)
+    assert reply.jit["scripts"] > 0
+    return reply.whole
+
+
+def branching_program(seed, lengths):
+    """Loops of those lengths and of changing ones, and branches that go one way mostly, by turns or by chance."""
+    choose, parts = random.Random(seed).choice, []
+    for length in lengths:
+        count = choose([f"ldr r3, ={length}"] * 3 + [f"and r3, r5, #4; add r3, #{min(length, 200)}"])
+        test = choose(["tst r6, #1 << 30", "tst r6, #15 << 24", "tst r5, #1", "tst r3, #2", "cmp r5, #0"])
+        skip = f"{test}; {choose(['beq', 'bne'])} 3f; adds r2, #1; 3:"
+        parts.append(f"{count}; 2: {DRAW}; {choose(['', skip])}; subs r3, #1; bne 2b; {skip}; {choose(['', 'bl 9f'])}")
+    return f"{START}; movs r5, #60; 1: {'; '.join(parts)}; subs r5, #1; bne 1b; {EXIT}; 9: bx lr"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_guesses_of_the_cortex_m7(tmp_path, seed):
+    # A loop is foreseen up to 31 rounds, and its count stops at 255.
+    text = branching_program(seed, [1, 2, 3, 7, 30, 31, 32, 33, 255, 256, 300])
+    settings = {"predictor.entries": [256, 8][seed % 2]}
+    assert scripted(programs.assemble("cortex-m7", text, tmp_path), core="cortex-m7", settings=settings)[
+        "mispredictions"
+    ]
+
+
+@pytest.mark.parametrize("kind", ["bimodal", "two-level", "combined"])
+@pytest.mark.parametrize("seed", range(4))
+def test_predictors_with_each_shape_of_target_buffer(assemble, kind, seed):
+    choose = random.Random(f"{kind} {seed}").choice
+    tables = {"kind": kind, "btb_sets": choose([1, 4]), "btb_ways": [4, 1, 8, 16][seed]}
+    if kind != "bimodal":
+        tables |= {"histories": choose([1, 8]), "history_bits": choose([2, 9]), "patterns": choose([16, 4096])}
+        tables |= {"xor_address": seed % 2 == 0}
+    settings = {f"predictor.{key}": value for key, value in tables.items()}
+    elf = assemble(branching_program(seed, [1, 2, 3, 5, 9, 20]))
+    assert scripted(elf, core="sim-outorder", settings=settings)["mispredictions"]
+
+
+@pytest.mark.parametrize("core", ["sa1core", "sim-outorder", "cortex-m7"])
+@pytest.mark.parametrize("latency", [1, 3])
+def test_loads_that_wait_for_the_line_of_the_one_before(tmp_path, core, latency):
+    rows = f"{DRAW}; lsr r0, r6, #24; add r0, r0, r0, lsl #2; add r0, r4, r0, lsl #2; ldm r0, {{r0-r3, r8}}"
+    text = f"{START}; ldr r4, =table; ldr r5, =3000; 1: {rows}; subs r5, #1; bne 1b; {EXIT}; .bss; table: .space 5120"
+    settings = {"dl1.size": 2048, "dl1.replacement": "lru"} | ({} if core == "cortex-m7" else {"dl1.latency": latency})
+    whole = scripted(programs.assemble(core, text, tmp_path), core=core, settings=settings, classify_misses=latency > 1)
+    assert whole["dl1_misses"] > 1000
+
+
+@pytest.mark.parametrize("apart", [12, 28])
+def test_a_tlb_keeps_its_order_among_small_pages_whose_low_address_bits_are_alike(tmp_path, apart):
+    # Twelve pages for eight entries. At 2^28 bytes apart, pairs of them share a hint.
+    page = f"{DRAW}; lsr r0, r6, #29; cmp r0, #6; subhs r0, #6; add r0, r4, r0, lsl #8; tst r6, #1 << 20"
+    text = f"""{START}; ldr r4, =near; mov r5, #4096
+        1: {page}; addne r0, #1 << {apart}; ldr r0, [r0]; subs r5, #1; bne 1b; {EXIT}
+        .data; near: .space 2048; .section .far, "aw"; .space 2048"""
+    flags = [f"-Wl,--section-start=.far={programs.DATA + (1 << apart):#x}"]
+    settings = {"dtlb": {"entries": 8, "ways": 8, "page": 256, "replacement": "lru", "miss_latency": 30}}
+    whole = scripted(programs.assemble("sa1core", text, tmp_path, flags=flags), settings=settings)
+    assert 4096 / 8 < whole["dtlb_misses"] < 4096 / 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_the_patience_that_users_have(assemble, monkeypatch, seed):
+    monkeypatch.setenv("ARMCYCLES_JIT_WITHOUT", "")
+    elf = assemble(random_program(seed, groups=4, rounds=600))
+    assert scripted(elf, core=["sa1core", "sim-outorder", "sa110"][seed], profile={})["profile"]
