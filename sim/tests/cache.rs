@@ -133,7 +133,7 @@ fn long_runs_of_code_leave_the_lines_that_a_list_would() {
                 (line * LINE, hits)
             };
             let reads: Vec<_> = lines.map(with_outcome).collect();
-            assert_eq!(cache.repeat_reads(&reads, &mut draws), reads.len());
+            assert!(reads.iter().all(|(address, hits)| cache.read_instantly(*address, &mut draws) == *hits));
         }
         assert_eq!((cache.counts.misses, cache.counts.replacements), (misses, misses - u64::from(sets * ways)));
     }

@@ -34,8 +34,6 @@ pub enum Optimisation {
     Spans,
     /// What the pipeline did is remembered.
     Memo,
-    /// Remembered questions that are sure to hit are not asked.
-    Shortcuts,
     /// Remembered questions that are asked most become code of the host.
     Scripts,
 }

@@ -28,10 +28,6 @@ impl Pipeline for Untimed {
         hardware.elapse(1, Cause::Issue, 0);
     }
 
-    fn pending_accesses(&self, (): &()) -> usize {
-        0
-    }
-
     fn probe(&self, _: &Instruction) -> Probe {
         Probe::default()
     }

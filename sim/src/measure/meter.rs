@@ -102,6 +102,14 @@ impl Instruments {
         }
     }
 
+    /// The same, for an access that is no span and whose page is mostly counted.
+    #[inline(always)]
+    pub fn note_new_pages(&mut self, memory: &Memory, access: Access) {
+        if !self.footprint.has_page(access.address()) {
+            self.note_pages(memory, access);
+        }
+    }
+
     /// Puts a question whose accesses are counted from `position` in the log.
     #[inline]
     pub fn answer(&mut self, question: Question<Offset>, position: usize, memory: &Memory) -> Answer {

@@ -220,9 +220,6 @@ pub trait Pipeline {
         0
     }
 
-    /// How many of the latest data accesses a later step may still load, store or translate.
-    fn pending_accesses(&self, state: &Self::State) -> usize;
-
     /// What the pipeline must be told about each run of an instruction. It is asked once, at decode.
     fn probe(&self, instruction: &Instruction) -> Probe;
 

@@ -31,8 +31,10 @@ OPTIMISATIONS = [
     "native-code",
     "intrinsics",
     "links",
+    "spans",
+    "memo",
+    "scripts",
 ]
-OPTIMISATIONS += ["spans", "memo", "shortcuts", "scripts"]
 THUMB_CORES = {"cortex-m0plus": "armv6-m", "cortex-m3": "armv7-m", "cortex-m4": "fpu"}
 
 

@@ -81,3 +81,25 @@ def test_with_the_patience_that_users_have(assemble, monkeypatch, seed):
     monkeypatch.setenv("ARMCYCLES_JIT_WITHOUT", "")
     elf = assemble(random_program(seed, groups=4, rounds=600))
     assert scripted(elf, core=["sa1core", "sim-outorder", "sa110"][seed], profile={})["profile"]
+
+
+FLASH_CACHES = {
+    "one LRU set": ("stm32f407-discovery", {"il1.size": 256, "il1.ways": 16}),
+    "direct": ("arduino-zero", {}),
+    "LRU with constants": ("rp2350", {"il1.size": 256}),
+    "random with a line buffer": ("cc2652", {"il1.size": 256}),
+    "pseudo-LRU": ("stm32f407-discovery", {"il1.size": 256, "il1.ways": 16, "il1.replacement": "plru"}),
+}
+
+
+@pytest.mark.parametrize("classifies", [False, True])
+@pytest.mark.parametrize("cache", FLASH_CACHES)
+def test_code_that_outgrows_the_cache_of_a_flash(tmp_path, cache, classifies):
+    core, settings = FLASH_CACHES[cache]
+    # A loop that fits, one that does not, and pieces that are left out by chance.
+    piece = "muls r6, r7; adds r6, r7; lsls r0, r6, #2; bmi 3f; ldr r1, =0x12345; .rept {}; adds r2, #1; .endr; 3:"
+    body = "; ".join(piece.format(length) for length in (3, 60, 11, 90, 25))
+    text = f"""{START}; movs r5, #200; 1: movs r3, #9; 2: adds r2, #1; subs r3, #1; bne 2b
+        {body}; subs r5, #1; beq 4f; b 1b; 4: {EXIT}"""
+    elf = programs.assemble(core, text, tmp_path)
+    assert scripted(elf, core=core, settings=settings, classify_misses=classifies)["il1_misses"] > 1000

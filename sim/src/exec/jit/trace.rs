@@ -151,12 +151,6 @@ pub struct Deadline {
     pub slowest_access: u64,
 }
 
-impl Deadline {
-    pub fn may_be_missed(self, trace: &Trace, now: u64) -> bool {
-        now + trace.weight.cycles(self.slowest_access) >= self.cycle
-    }
-}
-
 /// One run through a trace, as translated code logs it: all that timing needs to know, apart from data addresses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]

@@ -81,21 +81,6 @@ impl Access {
         ((self.0 >> 32) as u8).wrapping_add(Self::LOAD_DEMAND)
     }
 
-    /// These two read only their own part of an access in memory, which saves the host a shift and a copy.
-    #[inline(always)]
-    pub fn stored_address(&self) -> u32 {
-        // SAFETY: it is the low half.
-        unsafe { std::ptr::from_ref(self).cast::<u32>().add(cfg!(target_endian = "big").into()).read() }
-    }
-
-    #[inline(always)]
-    pub fn stored_demand(&self) -> u8 {
-        // SAFETY: it is the lowest byte of the high half.
-        let kind =
-            unsafe { std::ptr::from_ref(self).cast::<u8>().add(4 - usize::from(cfg!(target_endian = "big"))).read() };
-        kind.wrapping_add(Self::LOAD_DEMAND)
-    }
-
     pub fn is_store(self) -> bool {
         (self.0 >> 32) as u8 & !(Kind::LoadSpan as u8) == Kind::Store as u8
     }

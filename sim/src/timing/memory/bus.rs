@@ -160,7 +160,7 @@ impl Bus {
         self.random = random;
     }
 
-    /// Whether a miss can come from `Source::Buffer`, which `repeat_fetches` knows nothing of.
+    /// Whether a miss can come from `Source::Buffer`.
     pub fn buffers_misses(&self) -> bool {
         self.cached_line < self.flash.line
     }
@@ -205,13 +205,6 @@ impl Bus {
     pub fn is_fixed(&self, access: Access, region: Target) -> bool {
         let is_plain_flash = region.of(access) == Target::Flash && !(self.caches_constants || self.buffers_constants);
         access.is_aligned() && (is_plain_flash || region == Target::SlowRam)
-    }
-
-    /// Fetches until one does not turn out as it is marked: true for a hit. Gives that one's index and answer.
-    #[inline(always)]
-    pub fn repeat_fetches(&mut self, il1: &mut Cache, fetches: &[(u32, bool)]) -> Option<(usize, Answer)> {
-        let index = il1.repeat_reads(fetches, &mut self.random);
-        fetches.get(index).map(|(_, was_hit)| (index, if *was_hit { Source::Flash } else { Source::Cache }.into()))
     }
 
     pub fn is_miss(&self, reach: Reach) -> bool {

@@ -73,6 +73,28 @@ impl CacheTables {
     pub const NONE: Self = Self { hints: null(), lines: null(), last_used: null_mut(), hits: null_mut() };
 }
 
+/// The ways of choosing a victim that generated code can follow.
+#[derive(Clone, Copy)]
+pub enum Victims {
+    Direct,
+    /// LRU, in one set.
+    InOrderOfUse {
+        ways: u32,
+    },
+}
+
+/// What it needs for the second.
+#[repr(C)]
+pub struct VictimTables {
+    pub sorted: *mut u64,
+    pub looked_at: *mut usize,
+    pub crowded_sets: *const usize,
+}
+
+impl VictimTables {
+    pub const NONE: Self = Self { sorted: null_mut(), looked_at: null_mut(), crowded_sets: null() };
+}
+
 pub struct Cache {
     line_bits: u32,
     ways: usize,
@@ -148,6 +170,27 @@ impl Cache {
         CacheTables { hints, lines, last_used: self.recency.last_used.as_mut_ptr(), hits }
     }
 
+    pub fn plain_victims(&self) -> Option<Victims> {
+        match self.replacement {
+            _ if self.classifier.is_some() => None,
+            Replacement::Lru if self.recency.is_one_round() => Some(Victims::InOrderOfUse { ways: self.ways as u32 }),
+            Replacement::Lru | Replacement::Fifo if self.ways == 1 => Some(Victims::Direct),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn victim_tables(&mut self) -> VictimTables {
+        let (sorted, looked_at) = self.recency.first_round();
+        VictimTables { sorted, looked_at, crowded_sets: &self.tags.crowded_sets }
+    }
+
+    /// For the misses that generated code has served.
+    #[inline]
+    pub fn count_replaced(&mut self, lines: u64) {
+        self.counts = self.counts + CacheCounts { misses: lines, replacements: lines, writebacks: 0 };
+    }
+
     pub fn classify_misses(&mut self) {
         (self.classifier, self.minds_hits) =
             (Some(Box::new(Classifier::new(self.lines.len(), self.recency.clock.clone()))), true);
@@ -187,7 +230,7 @@ impl Cache {
         self.hit_latency
     }
 
-    /// Whether an access now, or later, would take the hit latency and do no more than `note_hits`.
+    /// Whether an access now, or later, would take the hit latency and do no more than `note_hit`.
     #[inline(always)]
     pub fn is_settled(&self, address: u32, write: bool, now: u64) -> bool {
         let Some(place) = self.tags.find(address >> self.line_bits) else { return false };
@@ -239,17 +282,6 @@ impl Cache {
         self.look_up(address >> self.line_bits);
     }
 
-    /// The same for many.
-    #[inline(never)]
-    pub fn note_hits(&mut self, addresses: &[u32]) {
-        if self.classifier.is_some() || !self.tags.are_hints_unique() {
-            return addresses.iter().for_each(|address| self.note_hit(*address));
-        }
-        let (tags, line_bits) = (&self.tags, self.line_bits);
-        // SAFETY: each hint is a place.
-        unsafe { self.recency.touch_each(addresses.iter().map(|address| tags.hint(address >> line_bits))) }
-    }
-
     /// Counts a miss if the line is absent, and leaves the cache as it is.
     pub fn misses_without_allocating(&mut self, address: u32) -> bool {
         let found = self.tags.find(address >> self.line_bits);
@@ -297,59 +329,6 @@ impl Cache {
         let set = self.tags.set_of(tag);
         let way = self.victim(set, random);
         self.replace(tag, set * self.ways + way);
-    }
-
-    /// Reads so until one does not turn out as it is marked: true for a hit. Gives how many did.
-    #[inline(never)]
-    pub fn repeat_reads(&mut self, reads: &[(u32, bool)], random: &mut Random) -> usize {
-        if self.ways == 1 && !self.minds_hits && self.replacement != Replacement::Random {
-            return self.repeat_direct_reads(reads);
-        }
-        let (mut rest, streams) = (reads, self.replacement == Replacement::Lru && self.classifier.is_none());
-        while let [(address, hits), later @ ..] = rest {
-            if self.read_instantly(*address, random) != *hits {
-                break;
-            }
-            rest = if streams && !hits { &later[self.repeat_misses(later)..] } else { later };
-        }
-        reads.len() - rest.len()
-    }
-
-    /// The first few, if they miss and need nothing rare, as in code that outgrows an LRU cache of one set.
-    #[inline(never)]
-    fn repeat_misses(&mut self, reads: &[(u32, bool)]) -> usize {
-        if !self.tags.are_hints_unique() {
-            return 0;
-        }
-        let (mut replace, lines, line_bits) = (self.tags.quick_replacer(), self.lines.as_slice(), self.line_bits);
-        let misses = self.recency.replace_while(reads, |(address, hits), place| {
-            !hits && !lines[place].is_watched && replace(address >> line_bits, place)
-        });
-        (self.counts.misses, self.counts.replacements) =
-            (self.counts.misses + misses as u64, self.counts.replacements + misses as u64);
-        misses
-    }
-
-    /// The same where each line has one place.
-    #[inline(always)]
-    fn repeat_direct_reads(&mut self, reads: &[(u32, bool)]) -> usize {
-        let Self { tags, lines, unsettled, counts, line_bits, .. } = self;
-        let (held, mut misses, mut fills) = (tags.directly(), 0, 0);
-        let mask = held.len() - 1;
-        let repeats = |(address, hits): &&(u32, bool)| {
-            let tag = address >> *line_bits;
-            let old = std::mem::replace(&mut held[tag as usize & mask], tag);
-            if old != tag {
-                (misses, fills) = (misses + 1, fills + u64::from(old == Tags::EMPTY));
-                if std::mem::take(&mut lines[tag as usize & mask].is_watched) {
-                    unsettled.push(old << *line_bits);
-                }
-            }
-            (old == tag) == *hits
-        };
-        let repeated = reads.iter().take_while(repeats).count();
-        (counts.misses, counts.replacements) = (counts.misses + misses, counts.replacements + misses - fills);
-        repeated
     }
 
     /// Notes the use of a line, and gives its place if it is there.

@@ -334,7 +334,7 @@ impl Hierarchy {
         self.mapped.iter().chain([&self.taken_for_mapped]).any(|addresses| addresses.contains(&access.address()))
     }
 
-    /// Whether every question about this access gets its `settled_answer`, and does no more than `note_hits`.
+    /// Whether every question about this access gets its `settled_answer`, and does no more than `note_hit`.
     /// That stays so, for its whole aligned block, until a cache or TLB that watches the address lists it as unsettled.
     #[inline]
     pub fn is_settled(&self, access: Access) -> bool {

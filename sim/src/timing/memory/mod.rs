@@ -10,6 +10,6 @@ mod main_memory;
 mod paths;
 pub mod port;
 pub mod random;
-mod recency;
-mod tags;
+pub mod recency;
+pub mod tags;
 mod write_buffer;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 /// A set with no more ways is searched for its oldest line at each miss.
 const FEW_WAYS: usize = 8;
 /// A key is a time of use, with the way in these low bits.
-const WAY_BITS: u32 = 16;
+pub const WAY_BITS: u32 = 16;
 
 /// Goes up with each use. Only the order of times counts, so a hierarchy's caches share one.
 pub type UseClock = Rc<Cell<u64>>;
@@ -53,16 +53,15 @@ impl Recency {
         self.last_used[place] = now;
     }
 
-    /// # Safety
-    /// Each must be a place.
-    #[inline(always)]
-    pub unsafe fn touch_each(&mut self, places: impl Iterator<Item = usize>) {
-        let (mut clock, last_used) = (self.clock.get(), self.last_used.as_mut_slice());
-        for place in places {
-            clock += 1;
-            *last_used.get_unchecked_mut(place) = clock;
-        }
-        self.clock.set(clock);
+    /// Whether it has one set, whose keys are kept sorted.
+    pub fn is_one_round(&self) -> bool {
+        self.rounds.len() == 1
+    }
+
+    /// The keys of the first set, and how many of them its round has looked at.
+    #[inline]
+    pub fn first_round(&mut self) -> (*mut u64, *mut usize) {
+        (self.sorted.as_mut_ptr(), self.rounds.first_mut().map_or(std::ptr::null_mut(), |round| &mut round.looked_at))
     }
 
     /// LRU's victim, which must be touched next.
@@ -92,24 +91,6 @@ impl Recency {
             }
             (round.has_skipped, must_sort) = (true, self.last_used[first + way] <= round.began);
         }
-    }
-
-    /// Offers LRU's victims in the only set, for as long as they are quick to find, and touches each that is taken.
-    #[inline(always)]
-    pub fn replace_while<T>(&mut self, newcomers: &[T], mut takes: impl FnMut(&T, usize) -> bool) -> usize {
-        let [round] = &mut self.rounds[..] else { return 0 };
-        let (mut clock, last_used) = (self.clock.get(), self.last_used.as_mut_slice());
-        for (newcomer, candidate) in newcomers.iter().zip(&mut self.sorted[round.looked_at..]) {
-            let way = way_of(*candidate);
-            if *candidate >> WAY_BITS != last_used[way] || !takes(newcomer, way) {
-                break;
-            }
-            clock += 1;
-            (last_used[way], *candidate) = (clock, key(clock, way));
-        }
-        let taken = (clock - self.clock.replace(clock)) as usize;
-        round.looked_at += taken;
-        taken
     }
 
     #[inline(never)]

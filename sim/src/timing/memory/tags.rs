@@ -13,7 +13,7 @@ pub struct Tags {
     pub(super) hint_mask: u32,
     /// The sets that hold two lines with one hint, and so must be searched.
     crowded: Vec<bool>,
-    crowded_sets: usize,
+    pub(super) crowded_sets: usize,
 }
 
 impl Tags {
@@ -31,12 +31,6 @@ impl Tags {
     #[inline(always)]
     pub fn set_of(&self, line: u32) -> usize {
         line as usize & (self.crowded.len() - 1)
-    }
-
-    /// The lines by place. With one way, they can be changed here, since each hint is always right.
-    #[inline(always)]
-    pub fn directly(&mut self) -> &mut [u32] {
-        &mut self.lines
     }
 
     /// If so, the hint of a line that is there is its place.
@@ -69,20 +63,6 @@ impl Tags {
     fn search(&self, line: u32) -> Option<usize> {
         let first = self.set_of(line) * self.ways;
         (first..first + self.ways).find(|place| self.lines[*place] == line)
-    }
-
-    /// `replace`, for as long as hints are unique. It refuses a line that is there, and one that needs more work.
-    #[inline(always)]
-    pub fn quick_replacer(&mut self) -> impl FnMut(u32, usize) -> bool + '_ {
-        let (lines, hints, mask) = (self.lines.as_mut_slice(), self.hints.as_mut_slice(), self.hint_mask);
-        move |line, place| {
-            let hint = &mut hints[(line & mask) as usize];
-            let is_quick = (lines[*hint as usize] ^ line) & mask != 0 && lines[place] != Self::EMPTY;
-            if is_quick {
-                (lines[place], *hint) = (line, place as u32);
-            }
-            is_quick
-        }
     }
 
     /// Gives the line that was at that place.

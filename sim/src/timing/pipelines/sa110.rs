@@ -115,10 +115,6 @@ impl Pipeline for Sa110 {
         }
     }
 
-    fn pending_accesses(&self, _: &State) -> usize {
-        0
-    }
-
     fn probe(&self, instruction: &Instruction) -> Probe {
         let shape = match instruction.operation {
             Operation::Multiply { rm, .. } | Operation::MultiplyLong { rm, .. } => Some(Shape::Magnitude(rm)),

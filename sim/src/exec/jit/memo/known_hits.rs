@@ -25,28 +25,9 @@ fn mark_of(target: Target) -> u8 {
     UNSETTLED + if target == Target::Flash { 1 } else { 3 }
 }
 
-/// The marks that a block may have, as the lowest one and how many more there are.
-#[derive(Clone, Copy)]
-pub struct Marks(u8, u8);
-
-impl Marks {
-    pub fn of_hit(access: Access) -> Self {
-        Self(access.demand(), u8::MAX - access.demand())
-    }
-
-    pub fn of_fixed(access: Access, target: Target) -> Self {
-        let is_span = u8::from(access.span_words() > 0);
-        Self(mark_of(target) + is_span, 1 - is_span)
-    }
-
-    /// Those of any block whose page is counted.
-    pub fn of_counted(access: Access) -> Self {
-        if access.span_words() > 0 {
-            Self::of_hit(access)
-        } else {
-            Self(1, u8::MAX - 1)
-        }
-    }
+/// Those that a block may have, for an access with a fixed answer from that memory.
+pub fn marks_of(access: Access, target: Target) -> Range<u8> {
+    mark_of(target) + u8::from(access.span_words() > 0)..mark_of(target) + 2
 }
 
 /// A byte for each block of the address space. Only the parts in use take host memory.
@@ -80,29 +61,27 @@ impl Blocks {
         self.page_in_use[(address / PAGE) as usize] = true;
     }
 
-    /// Gives whether there was anything.
     #[inline(always)]
-    fn remove(&mut self, start: u32, length_bits: u32) -> bool {
+    fn remove(&mut self, start: u32, length_bits: u32) {
         let in_use = &mut self.page_in_use[(start / PAGE) as usize];
         if length_bits <= PAGE.ilog2() && !*in_use {
-            return false;
+            return;
         }
         *in_use &= length_bits < PAGE.ilog2();
-        // Writing only where there is something to clear keeps untouched pages free.
         let first = (start >> self.bits) as usize;
         if length_bits > self.bits {
-            return self.clear(first..first + (1 << (length_bits - self.bits)));
+            self.clear(first..first + (1 << (length_bits - self.bits)));
+        } else {
+            self.bytes[first] = 0;
         }
-        self.bytes[first] != 0 && std::mem::take(&mut self.bytes[first]) != 0
     }
 
+    /// Writing only where there is something to clear keeps untouched pages free.
     #[inline(never)]
-    fn clear(&mut self, blocks: Range<usize>) -> bool {
-        if self.bytes[blocks.clone()].iter().fold(0, |any, byte| any | byte) == 0 {
-            return false;
+    fn clear(&mut self, blocks: Range<usize>) {
+        if self.bytes[blocks.clone()].iter().fold(0, |any, byte| any | byte) != 0 {
+            self.bytes[blocks].fill(0);
         }
-        self.bytes[blocks].fill(0);
-        true
     }
 }
 
@@ -110,25 +89,19 @@ fn parts(port: &mut Port) -> [&mut Option<Cache>; 2] {
     [&mut port.cache, &mut port.tlb]
 }
 
-/// Empties a cache's list of unsettled lines, and takes each out of the blocks. Gives whether any was in them.
+/// Empties a cache's list of unsettled lines, and takes each out of the blocks.
 #[inline(always)]
-fn forget_unsettled(cache: &mut Option<Cache>, blocks: &mut Blocks) -> bool {
-    let Some(cache) = cache else { return false };
-    let (bits, mut was_known) = (cache.line_bits(), false);
+fn forget_unsettled(cache: &mut Option<Cache>, blocks: &mut Blocks) {
+    let Some(cache) = cache else { return };
     while let Some(address) = cache.unsettled.pop() {
-        was_known |= blocks.remove(address, bits);
+        blocks.remove(address, cache.line_bits());
     }
-    was_known
 }
 
 pub struct KnownHits {
     /// The highest `Access::demand` that is a known hit.
     data: Blocks,
     code: Blocks,
-    /// Goes up whenever a fetch may have ceased to be one.
-    pub code_edition: u64,
-    /// False while the accesses that are not timed yet may be undone.
-    pub counts_pages_ahead: bool,
     pub latest_load: LatestLoad,
     /// Blocks of data that missed lately, by their low bits.
     missed: [u32; RECENT_MISSES],
@@ -165,22 +138,9 @@ impl Glance<'_> {
     }
 }
 
-#[inline(always)]
-fn first_unknown(data: Glance, accesses: &[Access]) -> Option<usize> {
-    // Groups of a fixed size make the compiler unroll the search.
-    const GROUP: usize = 8;
-    let is_unknown = |access: &Access| data.at(access.stored_address()) < access.stored_demand();
-    let search = |accesses: &[Access]| accesses.iter().position(is_unknown);
-    let mut groups = accesses.chunks_exact(GROUP);
-    let in_groups = groups.by_ref().enumerate().find_map(|(number, group)| Some(GROUP * number + search(group)?));
-    in_groups.or_else(|| Some(accesses.len() - groups.remainder().len() + search(groups.remainder())?))
-}
-
 impl KnownHits {
     pub fn new(hierarchy: &Hierarchy) -> io::Result<Self> {
         Ok(Self {
-            code_edition: 1,
-            counts_pages_ahead: true,
             latest_load: LatestLoad::NONE,
             missed: [u32::MAX; RECENT_MISSES],
             data: Blocks::new(hierarchy.data.block_bits())?,
@@ -199,29 +159,13 @@ impl KnownHits {
         self.data.glance().holds(access)
     }
 
-    /// The index of the first access that is no known hit. It may pass an unaligned one, whose passage asks about it.
-    #[inline(never)]
-    pub fn first_unknown(&self, accesses: &[Access]) -> Option<usize> {
-        // With a constant shift, the loop has fewer instructions.
-        match self.data.bits {
-            4 => first_unknown(Glance { bits: 4, ..self.data.glance() }, accesses),
-            5 => first_unknown(Glance { bits: 5, ..self.data.glance() }, accesses),
-            6 => first_unknown(Glance { bits: 6, ..self.data.glance() }, accesses),
-            _ => first_unknown(self.data.glance(), accesses),
-        }
-    }
-
-    #[inline(never)]
-    pub fn have_marks(&self, accesses: &[Access], marks: &[Marks]) -> bool {
-        let has = |(access, Marks(lowest, more)): (&Access, &Marks)| {
-            self.data.get(access.address()).wrapping_sub(*lowest) <= *more
-        };
-        accesses.iter().zip(marks).all(has)
-    }
-
-    /// Where data settles by region, marks the block of an access that is no known hit, and whose page is counted.
+    /// Where data settles by region, counts the pages of an access that was made, and marks its block.
     #[inline(always)]
     pub fn mark(&mut self, access: Access, memory: &Memory, instruments: &mut Instruments) {
+        if self.holds(access) {
+            return;
+        }
+        instruments.note_pages(memory, access);
         let mark = self.data.get(access.address());
         let is_marked = (UNSETTLED..Access::LOAD_DEMAND).contains(&mark) && (mark % 2 == 0 || access.span_words() == 0);
         if !(is_marked || self.learn(access, memory, instruments)) {
@@ -258,7 +202,7 @@ impl KnownHits {
         std::mem::replace(&mut self.missed[block as usize % RECENT_MISSES], u32::MAX) == block
     }
 
-    /// Makes an access a known hit, with its whole block, if it can be.
+    /// Makes an access whose page is counted a known hit, with its whole block, if it can be.
     #[inline(never)]
     pub fn learn(&mut self, access: Access, memory: &Memory, instruments: &mut Instruments) -> bool {
         let size = 1 << self.data.bits;
@@ -268,10 +212,8 @@ impl KnownHits {
             0 => memory.check_all(block, size, access.is_store()).is_ok(),
             _ => self.has_next_page(block, instruments),
         };
-        let may_count = self.counts_pages_ahead || instruments.footprint.has_page(block);
-        let is_hit = may_count && instruments.hierarchy.is_settled(access) && suits_block();
+        let is_hit = instruments.hierarchy.is_settled(access) && suits_block();
         if is_hit {
-            instruments.footprint.note_page(access.address());
             if !instruments.hierarchy.settles_by_region() {
                 instruments.hierarchy.data.watch(access.address());
             }
@@ -286,33 +228,31 @@ impl KnownHits {
     }
 
     #[inline(never)]
-    pub fn learn_fetch(&mut self, address: u32, hierarchy: &mut Hierarchy) -> bool {
-        let is_hit = hierarchy.is_code_settled(address);
-        if is_hit {
+    pub fn learn_fetch(&mut self, address: u32, hierarchy: &mut Hierarchy) {
+        if hierarchy.is_code_settled(address) {
             hierarchy.watch_code(address);
             self.code.raise(address, 1);
         }
-        is_hit
     }
 
     /// Must follow whatever may evict code, and comes before `forget_evicted_data`.
     #[inline(always)]
     pub fn forget_evicted_code(&mut self, hierarchy: &mut Hierarchy) {
-        let [cache, tlb] = parts(&mut hierarchy.code);
-        let was_known = forget_unsettled(cache, &mut self.code) | forget_unsettled(tlb, &mut self.code);
-        self.code_edition += u64::from(was_known | (hierarchy.shares_a_cache() && self.forget_shared_code(hierarchy)));
+        for part in parts(&mut hierarchy.code) {
+            forget_unsettled(part, &mut self.code);
+        }
+        if hierarchy.shares_a_cache() {
+            self.forget_shared_code(hierarchy);
+        }
     }
 
     /// What left dl1 stays listed, since it may be data.
     #[inline(never)]
-    fn forget_shared_code(&mut self, hierarchy: &mut Hierarchy) -> bool {
-        let mut was_known = forget_unsettled(&mut hierarchy.l2, &mut self.code);
+    fn forget_shared_code(&mut self, hierarchy: &mut Hierarchy) {
+        forget_unsettled(&mut hierarchy.l2, &mut self.code);
         if let Some(cache) = hierarchy.shared_cache() {
-            for address in &cache.unsettled {
-                was_known |= self.code.remove(*address, cache.line_bits());
-            }
+            cache.unsettled.iter().for_each(|address| self.code.remove(*address, cache.line_bits()));
         }
-        was_known
     }
 
     /// Must follow whatever may evict data.

@@ -11,17 +11,13 @@ pub struct LogView<'a> {
     pub position: usize,
 }
 
-impl<'a> LogView<'a> {
+impl LogView<'_> {
     /// For an offset that a question of the stretch has named.
     #[inline(always)]
     pub fn at(self, offset: Offset) -> Access {
         debug_assert!(self.position.wrapping_add_signed(offset.into()) < self.log.len());
         // SAFETY: the log holds the stretch's accesses, and as many before them as the pipeline can name.
         unsafe { *self.log.as_ptr().add(self.position).offset(offset.into()) }
-    }
-
-    pub fn accesses(self, count: u16) -> &'a [Access] {
-        &self.log[self.position..][..count.into()]
     }
 }
 

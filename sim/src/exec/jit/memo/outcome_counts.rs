@@ -1,6 +1,5 @@
 //! How often each outcome came about since the meter's tally was last brought up to date.
 
-use super::shortcuts::{Shortcut, Shortcuts};
 use super::tables::{Details, Outcome};
 use crate::exec::jit::trace::Trace;
 use crate::measure::meter::Instruments;
@@ -22,19 +21,6 @@ impl OutcomeCounts {
         }
     }
 
-    /// The same for a shortcut. Only its first use is counted here, and it counts the others itself.
-    #[inline(always)]
-    pub fn count_use(&mut self, shortcut: &Shortcut) {
-        if shortcut.uses.replace(shortcut.uses.get() + 1) == 0 {
-            self.count_aside(shortcut.outcome.number);
-        }
-    }
-
-    #[cold]
-    fn count_aside(&mut self, number: u32) {
-        self.count(number);
-    }
-
     #[cold]
     fn count_first(&mut self, number: u32) {
         self.counts.resize(self.counts.len().max(number as usize + 1), 0);
@@ -51,15 +37,13 @@ impl OutcomeCounts {
     pub fn flush(
         &mut self,
         (outcomes, details): (&[Outcome], &[Details]),
-        shortcuts: &Shortcuts,
         traces: &[Trace],
         instruments: &mut Instruments,
     ) {
         let mut stretches = Vec::with_capacity(self.used.len());
         for number in self.used.drain(..) {
             let (Details { start, tally, .. }, outcome) = (&details[number as usize], outcomes[number as usize]);
-            let further_uses = shortcuts.take_uses(number).saturating_sub(1);
-            instruments.tally.add(tally, std::mem::take(&mut self.counts[number as usize]) + further_uses);
+            instruments.tally.add(tally, std::mem::take(&mut self.counts[number as usize]));
             let first = start.progress.index();
             stretches.push((start.passage.trace(), first, first + usize::from(outcome.instructions)));
         }

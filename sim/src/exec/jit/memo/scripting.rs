@@ -17,7 +17,7 @@ impl<P: Pipeline> Memo<P> {
     /// None too if the host allows no generated code.
     pub(super) fn new_scripts(&self, hierarchy: &Hierarchy) -> Option<Scripts> {
         let has = |optimisation| self.optimisations.has(optimisation);
-        let is_wanted = !self.nature.settles_by_region && has(Optimisation::Scripts) && has(Optimisation::NativeCode);
+        let is_wanted = has(Optimisation::Scripts) && has(Optimisation::NativeCode);
         is_wanted.then(|| Scripts::new(hierarchy, has(Optimisation::Patience), self.profiled.is_some()).ok())?
     }
 
@@ -43,12 +43,13 @@ impl<P: Pipeline> Memo<P> {
                 tree: &self.tables.tree,
                 hierarchy: &meter.instruments.hierarchy,
                 known_hits: &self.known_hits,
+                nature: self.nature,
             });
             self.scripts_written += 1;
         }
     }
 
-    /// Gives the same as `take_shortcuts`.
+    /// The first way, for as many stretches as it can take. Gives the node that the next one has reached, if any.
     #[inline(never)]
     pub(super) fn run_scripts(
         &mut self,

@@ -71,27 +71,19 @@ pub struct Start {
 }
 
 impl Start {
-    /// Its place in a table of so many bits. The state comes in last, because it alone waits for the stretch before.
+    /// It keeps the state clear of the bits in which passages differ most.
+    pub const SHIFT: u32 = 20;
+
+    /// Its place in a table of so many bits.
     #[inline(always)]
     pub fn slot(self, bits: u32) -> usize {
-        (hash(self.key(), bits) ^ self.state as usize) % (1 << bits)
-    }
-
-    /// The same with the passage before in place of the state.
-    #[inline(always)]
-    pub fn slot_after(self, before: Passage, bits: u32) -> usize {
-        hash(self.key() ^ before.0.rotate_left(20), bits)
+        hash(self.without_passage() << Self::SHIFT ^ self.passage.0, bits)
     }
 
     /// The state in the low word, and the progress in the high one.
     #[inline(always)]
     pub fn without_passage(self) -> u64 {
         u64::from(self.state) | u64::from(self.progress.0) << 32
-    }
-
-    #[inline(always)]
-    fn key(self) -> u64 {
-        self.passage.0 ^ u64::from(self.progress.0) << 24
     }
 }
 
@@ -216,13 +208,6 @@ impl Tree {
         Some((node.question?, node.cycle))
     }
 
-    /// The outcome, if that node is an end.
-    #[inline(always)]
-    pub fn outcome_at(&self, node: u32) -> Option<u32> {
-        let Gist::End(outcome) = self.gists.get(node as usize)? else { return None };
-        Some(*outcome)
-    }
-
     #[inline(never)]
     fn find_fork(&mut self, node: u32, given: Answer) -> u32 {
         let next = self.forks.get(&(node, given)).copied().unwrap_or_else(|| {
@@ -255,15 +240,8 @@ impl Tree {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Root {
-    pub node: u32,
-    /// That of the first outcome that was recorded from it.
-    pub number: u32,
-}
-
 /// The roots that were used lately, by the slots of their starts.
-struct RecentRoots(Box<[(Start, Root); 1 << RECENT_ROOT_BITS]>);
+struct RecentRoots(Box<[(Start, u32); 1 << RECENT_ROOT_BITS]>);
 
 impl Default for RecentRoots {
     fn default() -> Self {
@@ -273,7 +251,7 @@ impl Default for RecentRoots {
 
 #[derive(Default)]
 pub struct Tables<S> {
-    roots: FxHashMap<Start, Root>,
+    roots: FxHashMap<Start, u32>,
     recent_roots: RecentRoots,
     pub tree: Tree,
     /// These two are by the number of the outcome.
@@ -282,8 +260,6 @@ pub struct Tables<S> {
     /// Kept only for a profile.
     pub events: Vec<Event>,
     pub states: Vec<Rc<S>>,
-    /// `Pipeline::pending_accesses`, by state.
-    pub pending_accesses: Vec<u16>,
     state_numbers: FxHashMap<Rc<S>, StateNumber>,
     state_bytes: usize,
 }
@@ -305,7 +281,6 @@ impl<S: Clone + Eq + Hash> Tables<S> {
     pub fn number(&mut self, state: &S, pipeline: &impl Pipeline<State = S>) -> StateNumber {
         self.state_numbers.get(state).copied().unwrap_or_else(|| {
             let (number, state) = (self.states.len() as StateNumber, Rc::new(state.clone()));
-            self.pending_accesses.push(pipeline.pending_accesses(&state) as u16);
             self.state_bytes += size_of::<S>() + pipeline.heap_bytes(&state);
             self.states.push(state.clone());
             self.state_numbers.insert(state, number);
@@ -313,25 +288,13 @@ impl<S: Clone + Eq + Hash> Tables<S> {
         })
     }
 
+    /// A stretch's first node. If it has none, that is the next one to be recorded.
     #[inline(always)]
-    pub fn known_root(&mut self, start: Start) -> Option<Root> {
+    pub fn root(&mut self, start: Start) -> u32 {
         let recent = &mut self.recent_roots.0[start.slot(RECENT_ROOT_BITS)];
         if recent.0 != start {
-            *recent = (start, *self.roots.get(&start)?);
+            *recent = (start, *self.roots.entry(start).or_insert_with(|| self.tree.begin_branch(None)));
         }
-        Some(recent.1)
-    }
-
-    /// If the stretch has none, its node is the next one to be recorded.
-    #[inline(always)]
-    pub fn root(&mut self, start: Start) -> Root {
-        self.known_root(start).unwrap_or_else(|| self.add_root(start))
-    }
-
-    #[cold]
-    fn add_root(&mut self, start: Start) -> Root {
-        let root = Root { node: self.tree.begin_branch(None), number: self.outcomes.len() as u32 };
-        self.roots.insert(start, root);
-        root
+        recent.1
     }
 }

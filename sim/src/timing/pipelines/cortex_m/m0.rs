@@ -85,8 +85,4 @@ impl Pipeline for CortexM0 {
     fn set_flash_mode(&mut self, mode: FlashMode) {
         self.flash.set_mode(mode);
     }
-
-    fn pending_accesses(&self, _: &FlashState) -> usize {
-        0
-    }
 }

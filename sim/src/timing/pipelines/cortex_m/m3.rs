@@ -449,8 +449,4 @@ impl Pipeline for CortexM3 {
         self.buffers_writes = mode.write_buffer;
         self.flash.set_mode(mode);
     }
-
-    fn pending_accesses(&self, _: &State) -> usize {
-        0
-    }
 }

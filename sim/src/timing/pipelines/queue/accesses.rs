@@ -71,10 +71,6 @@ impl Accesses {
         Some(age)
     }
 
-    pub fn pending(&self) -> usize {
-        self.queue.numbers().find_map(|place| self.age(place)).map_or(0, |age| usize::from(age) + 1)
-    }
-
     #[inline(always)]
     pub fn grow_older(&mut self, accesses: u8) {
         for place in self.queue.numbers() {

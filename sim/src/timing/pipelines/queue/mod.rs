@@ -194,10 +194,6 @@ impl Pipeline for QueuePipeline {
         }
     }
 
-    fn pending_accesses(&self, state: &QueueState) -> usize {
-        state.window.pending_accesses().max(state.stray.is_some().into())
-    }
-
     fn probe(&self, instruction: &Instruction) -> Probe {
         let strays = [false, true].map(|passed| self.stray(instruction, passed));
         let condition = strays[1].map(|stray| stray.condition).filter(|condition| *condition != Condition::Always);

@@ -92,10 +92,6 @@ impl Window {
             && (switches.out_of_order || self.entries.stuck().is_none())
     }
 
-    pub fn pending_accesses(&self) -> usize {
-        self.accesses.pending()
-    }
-
     #[inline(always)]
     pub fn unresolved_branches(&self) -> usize {
         self.branches.len()

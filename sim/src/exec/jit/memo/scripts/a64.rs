@@ -113,17 +113,21 @@ impl Encode for Code {
 
     fn call_function(&mut self, address: usize) {
         self.set_number(RIGHT, address as u64);
-        asm!(self; mov x25, x30; mov w1, w0; mov x0, x19; mov x3, x22; mov x4, x20; blr x16);
+        asm!(self; mov x25, x30; mov w1, w0; mov x0, x19; mov x3, x22; mov x4, x20; blr x16; mov x30, x25);
     }
 
+    fn abandon_routine(&mut self) {}
+
     fn end_routine(&mut self) {
-        asm!(self; ret x25);
+        asm!(self; ret);
     }
 
     fn copy(&mut self, size: Size, to: Reg, from: impl Into<Value>) {
-        let from = self.source(size, from.into(), number(to));
-        if from != number(to) {
-            self.three(OR, size, number(to), ZERO, from);
+        match (size, from.into()) {
+            (Size::Byte, Value::In(from)) => asm!(self; uxtb W(number(to)), W(number(from))),
+            (Size::Half, Value::In(from)) => asm!(self; uxth W(number(to)), W(number(from))),
+            (_, Value::In(from)) => self.three(OR, size, number(to), ZERO, number(from)),
+            (_, from) => _ = self.source(size, from, number(to)),
         }
     }
 

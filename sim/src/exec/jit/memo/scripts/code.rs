@@ -18,11 +18,12 @@ pub enum Reg {
     /// These point to what a data access looks at.
     KnownData,
     LatestLoad,
-    Dl1Lines,
-    Dl1Hints,
-    Dl1Uses,
-    DtlbHints,
-    DtlbUses,
+    /// Those of dl1 and its TLB, or else of a flash's cache.
+    Lines,
+    Hints,
+    Uses,
+    TlbHints,
+    TlbUses,
 }
 
 /// A register is written whole, so a shorter value fills it with zeros.
@@ -131,6 +132,9 @@ pub trait Encode {
     /// Within a routine, calls a `Function` with `A` and `C`. It gives `A`, and keeps the registers up to `KnownData`.
     fn call_function(&mut self, address: usize);
     fn end_routine(&mut self);
+
+    /// Lets a routine jump on, and never return. It destroys `B`.
+    fn abandon_routine(&mut self);
 
     fn copy(&mut self, size: Size, to: Reg, from: impl Into<Value>);
     fn set(&mut self, to: Reg, constant: u64);

@@ -10,7 +10,7 @@ use crate::exec::jit::memo::replay::Replay;
 use crate::exec::jit::memo::tables::Tree;
 use crate::exec::jit::trace::Passage;
 use crate::timing::memory::access::Access;
-use crate::timing::memory::cache::{Cache, CacheTables};
+use crate::timing::memory::cache::{Cache, CacheTables, VictimTables};
 use crate::timing::predictors::branch_cache::{Entry, OpenJump};
 use crate::timing::predictors::layout::PredictorTables;
 use crate::timing::Answer;
@@ -47,6 +47,10 @@ pub struct Frame<'a> {
     /// Those that the instruments have yet to hear of.
     pub instructions: u64,
     pub checkpoints: usize,
+    /// Lines of a flash's cache.
+    pub replaced: u64,
+    /// The passage that is in time only if it keeps to its first script.
+    pub late: *const Passage,
     /// `OutcomeCounts::table`.
     pub counts: *mut u64,
     pub open_jump: OpenJump,
@@ -73,6 +77,7 @@ pub struct Tables {
     pub predictor: PredictorTables,
     /// By `Side`.
     pub caches: [CacheTables; 4],
+    pub victims: VictimTables,
     pub known_data: *const u8,
     pub latest_load: *const LatestLoad,
     pub clock: *mut u64,
@@ -126,6 +131,7 @@ impl Tables {
                 tables(hierarchy.data.cache.as_mut()),
                 tables(hierarchy.data.tlb.as_mut()),
             ],
+            victims: hierarchy.code.cache.as_mut().map_or(VictimTables::NONE, Cache::victim_tables),
             known_data: data.bytes.as_ptr(),
             latest_load: &replay.known_hits.latest_load,
             clock: hierarchy.use_clock.as_ptr(),

@@ -2,15 +2,17 @@
 
 use super::code::Operation::{Multiply, ShiftLeft, ShiftRight, Xor};
 use super::code::Reg::{self, A, B, C};
+use super::code::Relation::Equal;
 use super::code::Size::{Long, Word};
-use super::code::{Code, Encode};
+use super::code::{Code, Encode, Place};
+use super::flash;
 use super::frame::{field, Side, NO_NODE};
-use super::helpers::{FUNCTIONS, LAST_TO_USE_LINES};
-use crate::exec::jit::memo::tables::{hash, Start};
+use super::helpers::{Helper, FUNCTIONS, LAST_TO_USE_LINES};
+use crate::exec::jit::memo::tables::Start;
+use crate::timing::memory::cache::Victims;
+use crate::timing::memory::hierarchy::Hierarchy;
 
 pub const ENTRY_BITS: u32 = 14;
-/// It keeps the state clear of the bits in which passages differ most.
-const START_SHIFT: u32 = 20;
 
 /// The offsets of the code that all scripts share.
 #[derive(Clone, Copy)]
@@ -23,15 +25,10 @@ pub struct Routines {
     pub helpers: [usize; FUNCTIONS.len()],
 }
 
-/// Its place in `Scripts::entries`.
-pub fn slot(start: Start) -> usize {
-    hash(start.without_passage() << START_SHIFT ^ start.passage.0, ENTRY_BITS)
-}
-
-/// Jumps to the entry of that slot.
+/// Jumps to the entry at the `Start::slot` of the next stretch.
 pub fn go_on(code: &mut Code) {
     code.copy(Long, B, C);
-    code.apply(Long, B, ShiftLeft, START_SHIFT);
+    code.apply(Long, B, ShiftLeft, Start::SHIFT);
     code.apply(Long, B, Xor, Reg::Passage.at(0));
     code.apply(Long, B, Multiply, field!(golden));
     code.apply(Long, B, ShiftRight, 64 - ENTRY_BITS);
@@ -39,15 +36,18 @@ pub fn go_on(code: &mut Code) {
     code.jump_via(A.item(B, Long));
 }
 
-fn load_tables(code: &mut Code, minds_data_hits: bool) {
-    code.copy(Long, Reg::LatestLoad, field!(tables.latest_load));
-    if minds_data_hits {
-        code.copy(Long, Reg::Dl1Lines, Side::Data.lines());
-        code.copy(Long, Reg::Dl1Hints, Side::Data.hints());
-        code.copy(Long, Reg::Dl1Uses, Side::Data.uses());
-        code.copy(Long, Reg::DtlbHints, Side::Dtlb.hints());
-        code.copy(Long, Reg::DtlbUses, Side::Dtlb.uses());
+/// The registers that a call destroys, and where they are loaded from.
+fn tables(hierarchy: &Hierarchy) -> Vec<(Reg, Place)> {
+    if hierarchy.has_flash_cache() {
+        return flash::tables();
     }
+    let of_dl1 = [(Reg::Lines, Side::Data.lines()), (Reg::Hints, Side::Data.hints()), (Reg::Uses, Side::Data.uses())];
+    let minded = of_dl1.into_iter().chain([(Reg::TlbHints, Side::Dtlb.hints()), (Reg::TlbUses, Side::Dtlb.uses())]);
+    minded.filter(|_| hierarchy.minds_hits()[1]).chain([(Reg::LatestLoad, field!(tables.latest_load))]).collect()
+}
+
+fn load(code: &mut Code, registers: &[(Reg, Place)]) {
+    registers.iter().for_each(|(register, place)| code.copy(Long, *register, *place));
 }
 
 fn load_clock(code: &mut Code) {
@@ -61,17 +61,20 @@ fn store_clock(code: &mut Code) {
 }
 
 /// A function of the `Frame`, and the routines after it.
-pub fn gate([minds_code_hits, minds_data_hits]: [bool; 2]) -> (Code, Routines) {
-    let (mut code, has_clock) = (Code::at(0), minds_code_hits || minds_data_hits);
+pub fn gate(hierarchy: &Hierarchy) -> (Code, Routines) {
+    let (mut code, tables, has_clock) = (Code::at(0), tables(hierarchy), hierarchy.minds_hits().contains(&true));
     let kept = [(Reg::Log, field!(log)), (Reg::Passage, field!(passage)), (Reg::Began, field!(now))];
     code.enter();
-    kept.into_iter().for_each(|(register, place)| code.copy(Long, register, place));
+    load(&mut code, &kept);
     code.copy(Long, Reg::KnownData, field!(tables.known_data));
     code.copy(Long, C, field!(start));
     load_clock(&mut code);
-    load_tables(&mut code, minds_data_hits);
+    load(&mut code, &tables);
     go_on(&mut code);
 
+    let give_up = code.here();
+    code.abandon_routine();
+    code.copy(Long, C, field!(start));
     let leave = code.here();
     code.store(Long, field!(start), C);
     code.copy(Word, B, NO_NODE);
@@ -84,8 +87,10 @@ pub fn gate([minds_code_hits, minds_data_hits]: [bool; 2]) -> (Code, Routines) {
     }
     code.leave();
 
-    let helpers = std::array::from_fn(|number| {
+    let mut helpers: [usize; FUNCTIONS.len()] = std::array::from_fn(|number| {
         let start = code.here();
+        let is_late = code.jump_if(Long, Reg::Passage, Equal, field!(late));
+        code.point(is_late, give_up);
         let shares_clock = has_clock && number <= LAST_TO_USE_LINES as usize;
         if shares_clock {
             store_clock(&mut code);
@@ -94,9 +99,13 @@ pub fn gate([minds_code_hits, minds_data_hits]: [bool; 2]) -> (Code, Routines) {
         if shares_clock {
             load_clock(&mut code);
         }
-        load_tables(&mut code, minds_data_hits);
+        load(&mut code, &tables);
         code.end_routine();
         start
     });
+    if let Some((Victims::InOrderOfUse { ways }, indexing)) = flash::victims(hierarchy) {
+        let helper = std::mem::replace(&mut helpers[Helper::Fetch as usize], code.here());
+        flash::write_miss(&mut code, ways, indexing, helper);
+    }
     (code, Routines { leave, fork, helpers })
 }

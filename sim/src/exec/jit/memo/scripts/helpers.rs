@@ -84,8 +84,10 @@ extern "C" fn data<const WAY: u8>(
 /// An access of an earlier stretch may belong to the last interval, and has had its page counted there.
 #[inline(never)]
 extern "C" fn ask<const WAY: u8>(replay: &mut Replay, access: Access, now: u64, offset: Offset) -> Answer {
-    if offset >= 0 && !replay.instruments.footprint.has_page(access.address()) {
-        replay.instruments.note_pages(replay.memory, access);
+    if offset >= 0 && replay.nature.settles_by_region {
+        replay.known_hits.mark(access, replay.memory, replay.instruments);
+    } else if offset >= 0 {
+        replay.instruments.note_new_pages(replay.memory, access);
     }
     replay.ask_hierarchy(WAYS[WAY as usize], access, now)
 }

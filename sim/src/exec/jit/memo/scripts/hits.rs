@@ -2,16 +2,18 @@
 
 use std::mem::offset_of;
 
-use super::code::Operation::{Add, And, ShiftLeft, ShiftRight};
+use super::code::Operation::{Add, And, ShiftLeft, ShiftRight, Subtract};
 use super::code::Reg::{self, A, B, C};
-use super::code::Relation::{self, Below, Equal, Unequal};
+use super::code::Relation::{self, Below, Equal, NotBelow, Unequal};
 use super::code::Size::{Byte, Long, Word};
 use super::code::{Code, Encode, Jump, Place};
 use super::frame::{field, Side};
 use super::writer::{logged, Step, Writer};
 use crate::exec::jit::memo::gist::Way;
+use crate::exec::jit::memo::known_hits::marks_of;
 use crate::exec::jit::memo::latest_load::LatestLoad;
 use crate::measure::meter::Offset;
+use crate::timing::memory::bus::{Reach, Target};
 use crate::timing::memory::cache::{Cache, Indexing};
 use crate::timing::memory::classify::{Hit, HIT_SLOTS};
 use crate::timing::{Answer, Delay};
@@ -40,16 +42,19 @@ impl Writer<'_> {
     pub fn test_data(&mut self, way: Way, offset: Offset, step: Step) {
         let (sample, [_, blocks]) = (self.sample, self.sample.known_hits.glances());
         let (access, is_hit, delay) = (sample.view.at(offset), self.is_hit(step), Delay::from(step.answer as Answer));
-        let may_be_latest = way == Way::Load && sample.hierarchy.is_plain(access);
+        let may_be_latest = way == Way::Load && !sample.nature.settles_by_region && sample.hierarchy.is_plain(access);
         let earlier = &sample.view.log[..sample.view.position.wrapping_add_signed(offset.into())];
         let waits = may_be_latest
             && !delay.from_tlb
             && delay.cycles > sample.hierarchy.data.hit_latency()
             && earlier.iter().rev().take(NEIGHBOURS).any(|other| blocks.block_of(*other) == blocks.block_of(access));
-        if !(access.is_aligned() && (is_hit || waits)) {
+        if !access.is_aligned() || sample.nature.must_answer(access) {
             return;
+        } else if !(is_hit || waits) {
+            return self.test_fixed_reach(offset, step);
         }
-        let cache = if_it_minds(sample.hierarchy.data.cache.as_ref()).filter(|_| way != Way::Translate);
+        let cache = if_it_minds(sample.hierarchy.data.cache.as_ref())
+            .filter(|_| sample.nature.minds_data_hits && way != Way::Translate);
         let tlb = if_it_minds(sample.hierarchy.data.tlb.as_ref());
         self.hot.copy(Word, B, logged(offset));
         if tlb.is_some() {
@@ -78,6 +83,24 @@ impl Writer<'_> {
         self.use_data(blocks.bits, cache, tlb);
     }
 
+    /// For a memory whose mark alone gives the answer.
+    fn test_fixed_reach(&mut self, offset: Offset, step: Step) {
+        let (access, [_, blocks]) = (self.sample.view.at(offset), self.sample.known_hits.glances());
+        let gives_answer =
+            |target: &Target| Answer::from(Reach { target: *target, ..Reach::default() }) == step.answer as Answer;
+        let Some(target) =
+            self.sample.hierarchy.fixed_reach(access).filter(|target| offset >= 0 && gives_answer(target))
+        else {
+            return;
+        };
+        let marks = marks_of(access, target);
+        self.hot.copy(Word, B, logged(offset));
+        self.hot.apply(Word, B, ShiftRight, blocks.bits);
+        self.hot.copy(Byte, B, Reg::KnownData.item(B, Byte));
+        self.hot.apply(Word, B, Subtract, i32::from(marks.start));
+        self.fail_if(Word, B, NotBelow, marks.len() as u32);
+    }
+
     /// With the block in `B`, and for a TLB the address in `A`.
     fn use_data(&mut self, block_bits: u32, cache: Option<Indexing>, tlb: Option<Indexing>) {
         if cache.is_some() || tlb.is_some() {
@@ -88,9 +111,9 @@ impl Writer<'_> {
                 self.hot.apply(Word, B, ShiftRight, cache.line_bits - block_bits);
             }
             if cache.orders_by_use {
-                self.find_hint(B, Reg::Dl1Hints, cache);
-                self.fail_if(Word, B, Unequal, Reg::Dl1Lines.item(C, Word));
-                self.hot.store(Long, Reg::Dl1Uses.item(C, Long), Reg::Clock);
+                self.find_hint(B, Reg::Hints, cache);
+                self.fail_if(Word, B, Unequal, Reg::Lines.item(C, Word));
+                self.hot.store(Long, Reg::Uses.item(C, Long), Reg::Clock);
             }
             if cache.classifies {
                 self.hot.copy(Word, C, B);
@@ -103,12 +126,12 @@ impl Writer<'_> {
         }
         if let Some(tlb) = tlb {
             self.hot.apply(Word, A, ShiftRight, tlb.line_bits);
-            self.find_hint(A, Reg::DtlbHints, tlb);
+            self.find_hint(A, Reg::TlbHints, tlb);
             if !tlb.are_hints_sure() {
                 self.hot.copy(Long, B, Side::Dtlb.lines());
                 self.fail_if(Word, A, Unequal, B.item(C, Word));
             }
-            self.hot.store(Long, Reg::DtlbUses.item(C, Long), Reg::Clock);
+            self.hot.store(Long, Reg::TlbUses.item(C, Long), Reg::Clock);
         }
     }
 
@@ -138,13 +161,18 @@ impl Writer<'_> {
         }
     }
 
+    /// Tells the classifier of a hit. It destroys only `A`.
+    pub fn classify_code(&mut self, side: Side, line: u32) {
+        let slot = line as usize % HIT_SLOTS * size_of::<Hit>();
+        self.hot.copy(Long, A, side.hits());
+        self.fail_if(Word, A.at(slot + offset_of!(Hit, line)), Unequal, line);
+        self.hot.store(Long, A.at(slot + offset_of!(Hit, when)), Reg::Clock);
+    }
+
     fn use_code(&mut self, side: Side, indexing: Indexing, line: u32) {
         self.hot.apply(Long, Reg::Clock, Add, 1);
         if indexing.classifies {
-            let slot = line as usize % HIT_SLOTS * size_of::<Hit>();
-            self.hot.copy(Long, A, side.hits());
-            self.fail_if(Word, A.at(slot + offset_of!(Hit, line)), Unequal, line);
-            self.hot.store(Long, A.at(slot + offset_of!(Hit, when)), Reg::Clock);
+            self.classify_code(side, line);
         }
         if !indexing.orders_by_use {
             return;

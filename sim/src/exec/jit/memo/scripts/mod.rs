@@ -6,6 +6,7 @@
 #[cfg(target_arch = "aarch64")]
 mod a64;
 mod code;
+mod flash;
 mod frame;
 mod gate;
 mod guessing;
@@ -23,16 +24,17 @@ use rustc_hash::FxHashSet;
 use super::guesses::Guesses;
 use super::known_hits::KnownHits;
 use super::log_view::LogView;
+use super::replay::Nature;
 use super::tables::{Outcome, Progress, Start, Tree, GOLDEN};
 use crate::exec::jit::native::code_memory::CodeMemory;
 use crate::exec::jit::trace::{Passage, MOST_INSTRUCTIONS};
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::predictors::branch_cache::OpenJump;
-use crate::timing::Answer;
+use crate::timing::{Answer, Question};
 use code::{Code, Encode, Jump};
 pub use frame::World;
 use frame::{Frame, Tables, NO_NODE};
-use gate::{gate, slot, Routines, ENTRY_BITS};
+use gate::{gate, Routines, ENTRY_BITS};
 use writer::{Step, Writer};
 
 /// An outcome gets its script when it has been replayed so often.
@@ -54,6 +56,7 @@ pub struct Sample<'a> {
     pub tree: &'a Tree,
     pub hierarchy: &'a Hierarchy,
     pub known_hits: &'a KnownHits,
+    pub nature: Nature,
 }
 
 /// The next stretch: its passage, `Start::without_passage`, its first access and its cycle.
@@ -69,7 +72,7 @@ pub struct Scripts {
     routines: Routines,
     /// Those of the hot and the cold code so far.
     ends: [usize; 2],
-    /// By `slot`, the latest script that begins there.
+    /// By `Start::slot`, the latest script that begins there.
     entries: Box<[*const u8]>,
     starts: FxHashSet<Start>,
     /// By node, the `Jump` that its answers take if they have no script.
@@ -89,14 +92,23 @@ impl Sample<'_> {
             i32::try_from(cycle + answer + 1).ok()?;
             Some(Step { node, question, cycle: cycle as i32, answer: answer as i32 })
         };
-        let has_span = self.view.accesses(self.outcome.accesses).iter().any(|access| access.span_words() > 0);
-        (!has_span).then(|| self.tree.path_of(self.outcome.number).into_iter().map(step).collect())?
+        self.tree.path_of(self.outcome.number).into_iter().map(step).collect()
+    }
+
+    /// Whether its script would take a whole passage, and change nothing before its end unless by a call.
+    fn only_looks(&self, steps: &[Step]) -> bool {
+        let looks = |step: &Step| match step.question {
+            Question::Load(_) | Question::Store(_) => true,
+            _ => self.hierarchy.settled_answer(&step.question) == Some(step.answer as Answer),
+        };
+        let is_whole = self.start.progress == Progress::NONE && self.outcome.next_index == 0;
+        is_whole && self.hierarchy.minds_hits() == [false; 2] && steps.iter().all(looks)
     }
 }
 
 impl Scripts {
     pub fn new(hierarchy: &Hierarchy, is_patient: bool, is_profiled: bool) -> io::Result<Self> {
-        let ((gate, routines), mut code) = (gate(hierarchy.minds_hits()), CodeMemory::new(HOT_BYTES + COLD_BYTES)?);
+        let ((gate, routines), mut code) = (gate(hierarchy), CodeMemory::new(HOT_BYTES + COLD_BYTES)?);
         code.write(0, &gate.bytes)?;
         let (ends, entries) = ([gate.here(), HOT_BYTES], vec![code.address_of(routines.leave); 1 << ENTRY_BITS].into());
         let (patience, (starts, forks, replays)) = (if is_patient { PATIENCE } else { 1 }, Default::default());
@@ -122,7 +134,7 @@ impl Scripts {
             Writer::new(sample, self.routines, [self.ends[0].next_multiple_of(16), self.ends[1]].map(Code::at));
         old.iter().for_each(|step| writer.pass(*step));
         let mut forks: Vec<_> = old.last().map(|step| (step.node, writer.take_fork(*step))).into_iter().collect();
-        let start = old.is_empty().then(|| self.begin(&mut writer));
+        let start = old.is_empty().then(|| self.begin(&mut writer, &steps));
         for step in new {
             forks.push((step.node, writer.step(*step)));
             writer.pass(*step);
@@ -136,7 +148,7 @@ impl Scripts {
         self.put(cold.origin, &cold.bytes);
         if let Some(start) = start {
             self.starts.insert(start);
-            self.entries[slot(start)] = self.code.address_of(hot.origin);
+            self.entries[start.slot(ENTRY_BITS)] = self.code.address_of(hot.origin);
         } else {
             let jump = Jump(self.forks[forks[0].0 as usize] as usize);
             self.put(jump.0 - 4, &Code::aim(jump, hot.origin));
@@ -146,17 +158,16 @@ impl Scripts {
     }
 
     /// Gives the start at which it can be entered. The first script of a passage and a state makes the guesses.
-    fn begin(&self, writer: &mut Writer) -> Start {
+    fn begin(&self, writer: &mut Writer, steps: &[Step]) -> Start {
         let sample = writer.sample;
         let unguessed = Start { progress: Progress::NONE, ..sample.start };
         let guesses =
             sample.guesses.filter(|_| sample.start.progress.index() == 0 && !self.starts.contains(&unguessed));
         let start = if guesses.is_some() { unguessed } else { sample.start };
-        writer.begin(
-            start,
-            self.entries[slot(start)] as usize - self.code.address_of(0) as usize,
-            sample.longest as i32,
-        );
+        writer.begin(start, self.entries[start.slot(ENTRY_BITS)] as usize - self.code.address_of(0) as usize);
+        if start.progress == Progress::NONE {
+            writer.mind_deadline(sample.only_looks(steps));
+        }
         if let Some((guesses, open)) = guesses {
             writer.guess(guesses, open);
             writer.expect_guesses(sample.start);
@@ -171,7 +182,7 @@ impl Scripts {
 
     #[inline]
     pub fn may_begin(&self, start: Start) -> bool {
-        self.entries[slot(start)] != self.code.address_of(self.routines.leave)
+        self.entries[start.slot(ENTRY_BITS)] != self.code.address_of(self.routines.leave)
     }
 
     /// Runs scripts for as long as there are any, and moves the cursor on. If the last one ends at an answer for which
@@ -195,6 +206,8 @@ impl Scripts {
             start: cursor.start,
             instructions: 0,
             checkpoints: 0,
+            replaced: 0,
+            late: std::ptr::null(),
             counts: world.counts.table(),
             open_jump: world.guesses.as_ref().map_or(OpenJump::NONE, |guesses| guesses.open),
             node: NO_NODE,
@@ -216,6 +229,7 @@ impl Scripts {
         *cursor = Cursor { passage, start: frame.start, position, now: frame.now };
         let World { replay, guesses, .. } = frame.world;
         guesses.into_iter().for_each(|guesses| guesses.open = frame.open_jump);
+        replay.instruments.hierarchy.code.cache.iter_mut().for_each(|il1| il1.count_replaced(frame.replaced));
         replay.instruments.tally.instructions += frame.instructions;
         replay.instruments.trail.passed += frame.checkpoints;
         (frame.node != NO_NODE).then_some((frame.node, frame.answer))

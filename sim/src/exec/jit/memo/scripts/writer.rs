@@ -94,8 +94,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Goes to `otherwise` unless the stretch has this start. With no progress, it must be in time too.
-    pub fn begin(&mut self, start: Start, otherwise: usize, longest: i32) {
+    /// Goes to `otherwise` unless the stretch has this start.
+    pub fn begin(&mut self, start: Start, otherwise: usize) {
         for (actual, wanted) in [(Reg::Passage.at(0).into(), start.passage.0), (Value::In(C), start.without_passage())]
         {
             let wanted = i32::try_from(wanted).map_or_else(
@@ -107,9 +107,20 @@ impl<'a> Writer<'a> {
             );
             let _ = self.go_if(Long, actual, Unequal, wanted, otherwise);
         }
-        if start.progress == Progress::NONE {
-            self.hot.locate(A, Reg::Began.at(longest));
-            let _ = self.go_if(Long, A, NotBelow, field!(deadline), self.routines.leave);
+    }
+
+    /// Leaves unless the passage surely ends in time. A script that `only_looks` needs time only for itself, since
+    /// it can give up where it would call a helper.
+    pub fn mind_deadline(&mut self, only_looks: bool) {
+        self.hot.locate(A, Reg::Began.at(self.sample.longest));
+        let otherwise = if only_looks { self.cold.here() } else { self.routines.leave };
+        let _ = self.go_if(Long, A, NotBelow, field!(deadline), otherwise);
+        if only_looks {
+            self.cold.locate(A, Reg::Began.at(self.sample.outcome.cycles));
+            let is_too_late = self.cold.jump_if(Long, A, NotBelow, field!(deadline));
+            self.cold.point(is_too_late, self.routines.leave);
+            self.cold.store(Long, field!(late), Reg::Passage);
+            let _ = self.cold.jump_to(self.hot.here());
         }
     }
 
@@ -177,7 +188,10 @@ impl<'a> Writer<'a> {
             Question::Store(offset) => data(Helper::Store, Way::Store, offset),
             Question::Translate(offset) => data(Helper::Translate, Way::Translate, offset),
             Question::Fetch(address) => {
-                self.test_fetch(address, step);
+                match self.sample.hierarchy.has_flash_cache() {
+                    true => self.test_flash_fetch(address, step),
+                    false => self.test_fetch(address, step),
+                }
                 (Helper::Fetch, address, step.cycle as u32)
             }
             Question::Predict { address, in_flight } => self
@@ -261,9 +275,15 @@ impl<'a> Writer<'a> {
                 self.hot.copy(Long, B, field!(tables.pages));
                 self.hot.copy(Long, C, field!(tables.interval));
             }
-            self.hot.copy(Word, A, logged(offset));
-            self.hot.apply(Word, A, ShiftRight, PAGE.ilog2());
-            self.fail_if(Long, C, Unequal, B.item(A, Long));
+            let last_word = self.sample.view.at(offset).span_words().checked_sub(1);
+            for further_bytes in [0].into_iter().chain(last_word.map(|word| 4 * word)) {
+                self.hot.copy(Word, A, logged(offset));
+                if further_bytes > 0 {
+                    self.hot.apply(Word, A, Add, further_bytes);
+                }
+                self.hot.apply(Word, A, ShiftRight, PAGE.ilog2());
+                self.fail_if(Long, C, Unequal, B.item(A, Long));
+            }
         }
         self.mend(Helper::CountPages, accesses.into(), |_| {});
     }

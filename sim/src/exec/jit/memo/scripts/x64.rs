@@ -101,6 +101,10 @@ impl Encode for Code {
         asm!(self; mov rdi, rbp; mov esi, eax; mov rcx, r12; mov r8, rbx; mov rax, QWORD address as i64; call rax);
     }
 
+    fn abandon_routine(&mut self) {
+        asm!(self; pop rcx);
+    }
+
     fn end_routine(&mut self) {
         asm!(self; ret);
     }

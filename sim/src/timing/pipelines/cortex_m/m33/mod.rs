@@ -154,8 +154,4 @@ impl Pipeline for CortexM33 {
     fn set_flash_mode(&mut self, mode: FlashMode) {
         self.flash.set_mode(mode);
     }
-
-    fn pending_accesses(&self, _: &State) -> usize {
-        0
-    }
 }

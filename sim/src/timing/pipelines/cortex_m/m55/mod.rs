@@ -208,10 +208,6 @@ impl Pipeline for CortexM55 {
         state.refilled.into()
     }
 
-    fn pending_accesses(&self, _: &State) -> usize {
-        0
-    }
-
     fn probe(&self, instruction: &Instruction) -> Probe {
         Probe { shape: scalar::shape(instruction.operation), ..Probe::default() }
     }

@@ -242,10 +242,6 @@ impl Pipeline for CortexM7 {
         (guesses, open)
     }
 
-    fn pending_accesses(&self, _: &State) -> usize {
-        0
-    }
-
     fn probe(&self, instruction: &Instruction) -> Probe {
         let shape = match instruction.operation {
             Operation::Divide { signed, rn, rm, .. } => Some(Shape::Quotient { signed, dividend: rn, divisor: rm }),

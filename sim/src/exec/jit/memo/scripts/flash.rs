@@ -1,0 +1,108 @@
+//! The steps of a script that fetch through a flash's cache. They look at its lines, since these come and go so often.
+
+use super::code::Operation::{Add, And, Or, ShiftLeft, ShiftRight, Xor};
+use super::code::Reg::{self, A, B, C};
+use super::code::Relation::{Equal, Unequal};
+use super::code::Size::{Half, Long, Word};
+use super::code::{Code, Encode, Place};
+use super::frame::{field, Side};
+use super::writer::{Step, Writer};
+use crate::timing::memory::bus::Source;
+use crate::timing::memory::cache::{Indexing, Victims};
+use crate::timing::memory::hierarchy::Hierarchy;
+use crate::timing::memory::recency::WAY_BITS;
+use crate::timing::memory::tags::Tags;
+use crate::timing::Answer;
+
+/// Such a core has no TLB, so these two are free to point into the cache's `Recency`.
+const SORTED: Reg = Reg::TlbHints;
+const LOOKED_AT: Reg = Reg::TlbUses;
+
+/// What a script needs of the cache in registers.
+pub fn tables() -> Vec<(Reg, Place)> {
+    let of_cache = [(Reg::Lines, Side::Code.lines()), (Reg::Hints, Side::Code.hints()), (Reg::Uses, Side::Code.uses())];
+    [&of_cache[..], &[(SORTED, field!(tables.victims.sorted)), (LOOKED_AT, field!(tables.victims.looked_at))]].concat()
+}
+
+/// How the cache finds its victims, if a miss does no more than replace one.
+pub fn victims(hierarchy: &Hierarchy) -> Option<(Victims, Indexing)> {
+    let il1 =
+        hierarchy.code.cache.as_ref().filter(|_| hierarchy.has_flash_cache() && !hierarchy.bus.buffers_misses())?;
+    Some((il1.plain_victims()?, il1.indexing()))
+}
+
+/// A routine that stands in for the helper of fetches at `helper`. It does what `Recency::oldest` and `Cache::replace`
+/// do in code that outgrows the cache, and leaves all else to that.
+pub fn write_miss(code: &mut Code, ways: u32, indexing: Indexing, helper: usize) {
+    let mut rare = Vec::new();
+    code.apply(Word, A, ShiftRight, indexing.line_bits);
+    code.copy(Word, B, A);
+    code.apply(Word, B, And, indexing.hint_mask);
+    code.copy(Word, B, Reg::Hints.item(B, Word));
+    code.copy(Word, B, Reg::Lines.item(B, Word));
+    code.apply(Word, B, Xor, A);
+    code.apply(Word, B, And, indexing.hint_mask);
+    rare.push(code.jump_if(Word, B, Equal, 0));
+    code.copy(Long, B, field!(tables.victims.crowded_sets));
+    rare.push(code.jump_if(Long, B.at(0), Unequal, 0));
+    code.copy(Long, C, LOOKED_AT.at(0));
+    rare.push(code.jump_if(Long, C, Equal, ways));
+    code.copy(Long, C, SORTED.item(C, Long));
+    code.copy(Half, B, C);
+    code.apply(Long, C, ShiftRight, WAY_BITS);
+    rare.push(code.jump_if(Long, C, Unequal, Reg::Uses.item(B, Long)));
+    rare.push(code.jump_if(Long, C, Equal, 0));
+
+    code.store(Word, Reg::Lines.item(B, Word), A);
+    code.apply(Word, A, And, indexing.hint_mask);
+    code.store(Word, Reg::Hints.item(A, Word), B);
+    code.apply(Long, Reg::Clock, Add, 1);
+    code.store(Long, Reg::Uses.item(B, Long), Reg::Clock);
+    code.copy(Long, A, Reg::Clock);
+    code.apply(Long, A, ShiftLeft, WAY_BITS);
+    code.apply(Long, A, Or, B);
+    code.copy(Long, C, LOOKED_AT.at(0));
+    code.store(Long, SORTED.item(C, Long), A);
+    code.apply(Long, C, Add, 1);
+    code.store(Long, LOOKED_AT.at(0), C);
+    code.add_to_long(field!(replaced), 1);
+    code.set(A, Source::Flash.into());
+    code.end_routine();
+
+    rare.into_iter().for_each(|jump| code.point(jump, code.here()));
+    code.apply(Word, A, ShiftLeft, indexing.line_bits);
+    code.copy(Word, C, 0);
+    let _ = code.jump_to(helper);
+}
+
+impl Writer<'_> {
+    pub fn test_flash_fetch(&mut self, address: u32, step: Step) {
+        let hierarchy = self.sample.hierarchy;
+        let Some(indexing) = hierarchy.code.cache.as_ref().map(|il1| il1.indexing()) else { return };
+        let (line, is_hit) = (address >> indexing.line_bits, Source::from(step.answer as Answer) == Source::Cache);
+        let offset = 4 * (line & indexing.hint_mask);
+        match victims(hierarchy) {
+            Some((Victims::Direct, _)) if is_hit => self.fail_if(Word, Reg::Lines.at(offset), Unequal, line),
+            Some((Victims::Direct, _)) => {
+                self.hot.copy(Word, A, Reg::Lines.at(offset));
+                [line, Tags::EMPTY].into_iter().for_each(|held| self.fail_if(Word, A, Equal, held));
+                self.hot.store(Word, Reg::Lines.at(offset), line);
+                self.hot.add_to_long(field!(replaced), 1);
+            }
+            _ if is_hit => {
+                self.hot.copy(Word, C, Reg::Hints.at(offset));
+                self.fail_if(Word, Reg::Lines.item(C, Word), Unequal, line);
+                if indexing.orders_by_use || indexing.classifies {
+                    self.hot.apply(Long, Reg::Clock, Add, 1);
+                }
+                if indexing.classifies {
+                    self.classify_code(Side::Code, line);
+                }
+                if indexing.orders_by_use {
+                    self.hot.store(Long, Reg::Uses.item(C, Long), Reg::Clock);
+                }
+            }
+            _ => {}
+        }
+    }
+}
