@@ -85,7 +85,10 @@ impl Trail {
 
     #[inline]
     pub fn word_at(&mut self, memory: &Memory, address: u32) -> u32 {
-        if self.horizon as usize == self.store_count {
+        // A wrong path may load from anywhere, and the host would have to find a page for each such zero.
+        if !memory.mapped().any(|region| (region.start & !3..region.end).contains(&address)) {
+            return 0;
+        } else if self.horizon as usize == self.store_count {
             return memory.read(address, 4);
         }
         if self.heads.is_empty() {

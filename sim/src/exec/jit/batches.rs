@@ -16,6 +16,8 @@ use crate::timing::Pipeline;
 
 /// Running so many passages again costs about as much as a new fallback.
 const CHEAP_RERUN: usize = 16;
+/// The same, where it is unlikely to come to that.
+const RARE_RERUN: usize = 96;
 /// So many brief passages may look for a full trace to go on with.
 const LONGEST_RESUMPTION: usize = 32;
 
@@ -179,7 +181,8 @@ impl<P: Pipeline> Jit<P> {
 
     fn provide_for(&mut self, risk: Risk, machine: &Machine) {
         let traces = self.store.traces.len();
-        let serves = |old: &Fallback| old.traces == traces && (risk == Risk::Slight || old.passages <= CHEAP_RERUN);
+        let longest_rerun = if risk == Risk::Slight { RARE_RERUN } else { CHEAP_RERUN };
+        let serves = |old: &Fallback| old.traces == traces && old.passages <= longest_rerun;
         if risk != Risk::None && !self.fallback.as_ref().is_some_and(serves) {
             self.store.rooms.begin_backup(&machine.memory);
             self.fallback = Some(Fallback { cpu: machine.cpu.clone(), passages: 0, traces });

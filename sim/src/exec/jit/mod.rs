@@ -8,6 +8,7 @@ mod a64;
 mod backend;
 mod backup;
 mod batches;
+mod handovers;
 mod heat;
 mod ir;
 mod memo;
@@ -21,7 +22,6 @@ mod rooms;
 mod selector;
 mod store;
 mod trace;
-mod unaligned;
 mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x64;

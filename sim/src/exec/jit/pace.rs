@@ -75,7 +75,9 @@ impl Pace {
             return (sure as usize, Risk::None);
         }
         let is_last = length == Length::Brief && likely <= LAST_PASSAGES;
-        let aim = if is_last { likely + 2 } else { (likely - likely / 4).saturating_sub(1).max(1) };
+        // The more passages a batch has, the more it costs to run them again.
+        let spare = if likely > LAST_PASSAGES { 2 } else { 4 };
+        let aim = if is_last { likely + 2 } else { (likely - likely / spare).saturating_sub(1).max(1) };
         match aim.min(most) {
             passages if likely <= LAST_PASSAGES || sure == 0 => (passages.min(self.limit) as usize, Risk::High),
             passages => (passages as usize, Risk::Slight),

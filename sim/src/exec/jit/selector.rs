@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use super::handovers::Handovers;
 use super::heat::Heat;
 use super::ir::can_translate;
 use super::trace::{successor, Length, Site, Size, Trace};
-use super::unaligned::Unaligned;
 use crate::isa::instruction::{Condition, Instruction, Location, LR, SP};
 use crate::isa::usage::bit;
 use crate::machine::Machine;
@@ -24,7 +24,7 @@ const MOST_DECODED: usize = 400;
 pub struct Selector<'a> {
     pub machine: &'a Machine,
     pub heat: &'a Heat,
-    pub unaligned: &'a Unaligned,
+    pub handovers: &'a Handovers,
     /// Decoding takes longer than a look-up, and each exit of a trace has the code after it read.
     pub fixed_code: &'a RefCell<FxHashMap<Location, Instruction>>,
     pub probe: &'a dyn Fn(&Instruction) -> Probe,
@@ -71,7 +71,7 @@ impl Selector<'_> {
                 probe: (self.probe)(&instruction),
                 is_fixed: self.machine.is_fixed(&instruction),
                 slot: None,
-                may_be_unaligned: self.unaligned.holds(&instruction, self.machine),
+                may_be_unaligned: self.handovers.is_unaligned(&instruction, self.machine),
                 follows_pass: self.is_likely_to_pass(&instruction),
                 expected_target: is_return(&instruction).then(|| calls.pop()).flatten(),
             };

@@ -6,13 +6,13 @@ use std::io;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::backend::{self, Backend, Departure, Entry, World};
+use super::handovers::{Handovers, Lesson};
 use super::heat::Heat;
 use super::ir;
 use super::mode::Modes;
 use super::rooms::Rooms;
 use super::selector::Selector;
 use super::trace::{Length, Passage, Site, Size, Trace, Weight, MOST_ACCESSES, MOST_INSTRUCTIONS};
-use super::unaligned::Unaligned;
 use crate::exec::optimisations::{Optimisation, Optimisations};
 use crate::isa::instruction::{Instruction, Location};
 use crate::machine::memory::Memory;
@@ -42,7 +42,7 @@ pub struct Store {
     bounds: [Bounds; 2],
     /// By the number of the trace. None for one that has been replaced.
     modes_of_traces: Vec<Option<usize>>,
-    unaligned: Unaligned,
+    handovers: Handovers,
     fixed_code: RefCell<FxHashMap<Location, Instruction>>,
     pub may_change_masks: bool,
     pub times_filled: u64,
@@ -74,7 +74,7 @@ impl Store {
             heat: Heat::new(optimisations.has(Optimisation::Patience))?,
             bounds: [Bounds { weight: Weight::LEAST, instructions: 1 }; 2],
             modes_of_traces: Vec::new(),
-            unaligned: Unaligned::default(),
+            handovers: Handovers::default(),
             fixed_code: RefCell::default(),
             may_change_masks: false,
             times_filled: 0,
@@ -187,7 +187,7 @@ impl Store {
         work(&Selector {
             machine,
             heat: &self.heat,
-            unaligned: &self.unaligned,
+            handovers: &self.handovers,
             fixed_code: &self.fixed_code,
             probe: &|instruction| meter.probe(instruction),
             accepts: &|instruction| {
@@ -233,20 +233,22 @@ impl Store {
     /// Must follow each handover.
     #[inline]
     pub fn note_handover<P: Pipeline>(&mut self, machine: &mut Machine, meter: &Meter<P>) {
-        if self.unaligned.note_handover(machine, self.optimisations.has(Optimisation::Patience)) {
-            self.allow_unaligned(machine, meter);
+        if let Some(lesson) = self.handovers.note(machine, self.optimisations.has(Optimisation::Patience)) {
+            self.learn(lesson, machine, meter);
         }
     }
 
     /// Makes the traces again that hold the next instruction.
     #[cold]
-    fn allow_unaligned<P: Pipeline>(&mut self, machine: &mut Machine, meter: &Meter<P>) {
+    fn learn<P: Pipeline>(&mut self, lesson: Lesson, machine: &mut Machine, meter: &Meter<P>) {
         let at = machine.cpu.at;
         let is_strict = |site: &Site| site.instruction.at == at && !site.may_be_unaligned;
         for old in 0..self.traces.len() {
             if self.modes_of_traces[old] == Some(self.modes.current) && self.traces[old].sites.iter().any(is_strict) {
                 let (mut sites, mut size) = (self.traces[old].sites.clone(), Size::default());
-                sites.iter_mut().for_each(|site| site.may_be_unaligned |= is_strict(site));
+                sites
+                    .iter_mut()
+                    .for_each(|site| site.may_be_unaligned |= lesson == Lesson::Unaligned && is_strict(site));
                 sites.retain(|site| {
                     size = size.and(std::slice::from_ref(site));
                     size.fits(MOST_INSTRUCTIONS)

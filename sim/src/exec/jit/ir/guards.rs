@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::{Guard, Node, Op, Place, Value};
+use crate::exec::jit::handovers::Handovers;
 
 const WIDEST_WINDOW: i64 = 512;
 
@@ -22,6 +23,9 @@ struct Established {
     window: Range<i64>,
     alignment: i64,
     store: bool,
+    /// It is near the edge of its memory, so it must not cover what comes after a way out. One seals it.
+    is_wary: bool,
+    is_sealed: bool,
 }
 
 impl Established {
@@ -34,19 +38,20 @@ impl Established {
         // A load may lie where a store may not.
         let has_rights = self.store == other.store || self.store && window == self.window;
         let is_near = self.origin.value == other.origin.value && window.end - window.start <= WIDEST_WINDOW;
-        (is_near && is_aligned && has_rights).then_some(window)
+        (is_near && is_aligned && has_rights && (!self.is_sealed || window == self.window)).then_some(window)
     }
 }
 
-struct Merger {
+struct Merger<'a> {
+    handovers: &'a Handovers,
     origins: [Origin; 15],
     values: usize,
     established: Vec<Established>,
 }
 
-pub fn merge(block: &mut Vec<Node>) {
+pub fn merge(block: &mut Vec<Node>, handovers: &Handovers) {
     let origins = std::array::from_fn(|value| Origin { value, offset: 0 });
-    let mut merger = Merger { origins, values: origins.len(), established: Vec::new() };
+    let mut merger = Merger { handovers, origins, values: origins.len(), established: Vec::new() };
     let mut kept = Vec::with_capacity(block.len());
     for mut node in block.drain(..) {
         if let Op::When { body, .. } = &mut node.op {
@@ -66,11 +71,14 @@ pub fn merge(block: &mut Vec<Node>) {
     *block = kept;
 }
 
-impl Merger {
+impl Merger<'_> {
     /// Gives whether the node is still needed. It has an index if it is on every path.
     fn visit(&mut self, node: &Node, index: Option<usize>) -> bool {
         if let Op::Guard(guard @ Guard { base: Value::In(Place::Core(base)), .. }) = &node.op {
             return self.admit(guard, self.origins[usize::from(*base)], index);
+        }
+        if let Op::LeaveWhen { .. } = node.op {
+            self.established.iter_mut().for_each(|known| known.is_sealed = known.is_wary);
         }
         let derived = derivation(&node.op).map(|(from, step)| {
             let origin = self.origins[usize::from(from)];
@@ -92,6 +100,8 @@ impl Merger {
             window,
             alignment: guard.alignment.into(),
             store: guard.store,
+            is_wary: self.handovers.is_near_an_edge(guard.otherwise.at.address),
+            is_sealed: false,
         };
         for known in &mut self.established {
             // What a condition protects may well be out of bounds.

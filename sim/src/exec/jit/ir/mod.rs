@@ -296,7 +296,7 @@ impl Node {
 pub fn translate(trace: &Trace, number: usize, selector: &Selector, optimisations: Optimisations) -> Vec<Node> {
     let mut block = lower::lower(trace, number, selector.machine);
     if optimisations.has(Optimisation::MergedGuards) {
-        guards::merge(&mut block);
+        guards::merge(&mut block, selector.handovers);
     }
     if optimisations.has(Optimisation::DeadFlags) {
         flags::drop_dead(&mut block, 0, selector);
