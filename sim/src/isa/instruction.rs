@@ -10,7 +10,7 @@ use super::half::Half;
 use super::helium::transfer::VectorTransfer;
 use super::helium::Vector;
 use super::system::System;
-use super::usage::Usage;
+use super::usage::{bit, Usage};
 use super::v81m::{FloatSpecial, LaneMove, LongShift, Loop, Select};
 
 pub type Reg = u8;
@@ -522,6 +522,11 @@ impl Instruction {
 
     pub fn is_call(&self) -> bool {
         matches!(self.operation, Operation::Branch { link: true, .. } | Operation::BranchExchange { link: true, .. })
+    }
+
+    /// Whether it branches to LR, or to an address that it takes from the stack.
+    pub fn is_return(&self) -> bool {
+        self.usage.branches() && (self.usage.reads == bit(LR) || self.usage.moved_base == bit(SP))
     }
 
     /// How a load or store with an offset finds its address.

@@ -44,12 +44,16 @@ impl Event {
 
 fn flow_of(instruction: &Instruction) -> Flow {
     let (usage, next) = (instruction.usage, instruction.next().address);
-    match instruction.operation {
-        Operation::Branch { link: true, .. } | Operation::BranchExchange { link: true, .. } => Flow::Call { next },
-        _ if usage.branches() && usage.reads & usage.writes & bit(SP) != 0 => Flow::Pop,
-        _ if usage.branches() => Flow::Jump { next, is_direct: instruction.direct_target().is_some() },
-        _ if usage.writes & bit(LR) != 0 => Flow::SetsLink(address_from_pc(instruction).map(|address| address & !1)),
-        _ => Flow::Straight,
+    if instruction.is_call() {
+        Flow::Call { next }
+    } else if usage.branches() && usage.reads & usage.writes & bit(SP) != 0 {
+        Flow::Pop
+    } else if usage.branches() {
+        Flow::Jump { next, is_direct: instruction.direct_target().is_some() }
+    } else if usage.writes & bit(LR) != 0 {
+        Flow::SetsLink(address_from_pc(instruction).map(|address| address & !1))
+    } else {
+        Flow::Straight
     }
 }
 

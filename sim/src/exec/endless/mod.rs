@@ -13,6 +13,7 @@ pub mod outline;
 mod path;
 mod pointers;
 mod precision;
+mod reach;
 mod remainders;
 mod stores;
 pub mod superloop;

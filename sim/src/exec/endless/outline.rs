@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::console::{Library, Routine, LINUX_WRITE, SEMIHOSTING};
 use super::pointers::{is_entry, Pointers};
+use super::reach::leading_to;
 use super::{Loop, Places};
 use crate::exec::backtrace::SCRATCH;
 use crate::isa::instruction::{AluOp, Instruction, Location, Operand, Operation, Reg, Width, LR, PC, SP};
@@ -44,17 +45,10 @@ struct Body {
 
 impl Body {
     /// An instruction from which no way leads to any of these.
-    fn cut_off_from(&self, goals: impl IntoIterator<Item = u32>) -> Option<u32> {
-        let mut sources: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
-        for (from, targets) in &self.next {
-            targets.iter().for_each(|to| sources.entry(*to).or_default().push(*from));
-        }
-        let (mut open, mut leading) = (Vec::from_iter(goals), FxHashSet::default());
-        while let Some(address) = open.pop() {
-            leading.insert(address);
-            open.extend(sources.remove(&address).unwrap_or_default());
-        }
-        self.next.keys().copied().find(|address| !leading.contains(address))
+    fn cut_off_from(&self, goals: &BTreeSet<u32>) -> Option<u32> {
+        let steps = self.next.iter().flat_map(|(from, targets)| targets.iter().map(|to| (*from, *to)));
+        let leading = leading_to(goals.iter().copied(), steps);
+        self.next.keys().copied().find(|address| !(leading.contains(address) || goals.contains(address)))
     }
 }
 
@@ -99,7 +93,7 @@ pub fn outline(machine: &Machine, start: Location, handlers: &[u32], places: Pla
         return Err(start.address);
     }
     let body = walker.walk(start, Known::default())?;
-    body.returns.first().copied().or(body.cut_off_from([start.address])).map_or(Ok(()), Err)?;
+    body.returns.first().copied().or(body.cut_off_from(&[start.address].into())).map_or(Ok(()), Err)?;
     handlers.iter().try_for_each(|entry| walker.call(Location::from_pointer(*entry), None))?;
     let outermost: BTreeSet<u32> = body.next.keys().copied().collect();
     let crossed = places.boundaries.iter().copied().filter(|address| walker.code.contains(address)).collect();
@@ -168,7 +162,7 @@ impl Walker<'_> {
         self.depth += 1;
         let body = self.walk(entry, std::array::from_fn(|register| argument.filter(|_| register == 0)))?;
         self.depth -= 1;
-        body.cut_off_from(body.returns.iter().copied()).map_or(Ok(()), Err)
+        body.cut_off_from(&body.returns).map_or(Ok(()), Err)
     }
 
     fn call_through(&mut self, pointer: Option<u32>, argument: Option<u32>) -> Result<(), WayOut> {
@@ -249,7 +243,7 @@ impl Walker<'_> {
     }
 
     fn branch(&mut self, instruction: &Instruction, known: &mut Known) -> Result<(Vec<Location>, bool), WayOut> {
-        let (usage, next, machine) = (instruction.usage, instruction.next(), self.machine);
+        let (next, machine) = (instruction.next(), self.machine);
         // ARMv4 calls through a pointer by setting LR first.
         let calls = instruction.is_call() || !next.thumb && known[usize::from(LR)] == Some(next.address);
         let pointer = match instruction.operation {
@@ -271,7 +265,7 @@ impl Walker<'_> {
             _ if instruction.direct_target().is_some() => {
                 Ok((instruction.direct_target().into_iter().collect(), false))
             }
-            _ if usage.reads == bit(LR) || usage.moved_base == bit(SP) => Ok((Vec::new(), true)),
+            _ if instruction.is_return() => Ok((Vec::new(), true)),
             Operation::TableBranch { width, rn: PC, .. } => Ok((cases(instruction.pc_value(), width, machine), false)),
             Operation::BranchExchange { .. } => self.call_through(pointer, known[0]).map(|()| (Vec::new(), true)),
             Operation::Transfer { .. } | Operation::Alu { op: AluOp::Mov, .. } => {

@@ -2,8 +2,9 @@
 //!
 //! This proves nothing, since a function that it calls may exit. It says where a costly proof is worth trying.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::reach::leading_to;
 use crate::exec::backtrace::{backtrace, call_before, Layouts};
 use crate::isa::instruction::{Instruction, Location, Operation};
 use crate::machine::Machine;
@@ -45,7 +46,7 @@ fn loop_through(start: Location, machine: &Machine) -> Option<u32> {
     let function_at = |address| machine.program.function_at(address).map(|symbol| symbol.address);
     let function = function_at(start.address);
     let (mut open, mut seen) = (vec![start], FxHashSet::from_iter([start.address]));
-    let mut sources: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
+    let mut steps = Vec::new();
     while let Some(at) = open.pop() {
         let instruction = machine.decode(at).ok().filter(|_| seen.len() < LONGEST_LOOP)?;
         let goes_on = Some(instruction.next());
@@ -58,15 +59,9 @@ fn loop_through(start: Location, machine: &Machine) -> Option<u32> {
         };
         for target in targets.into_iter().flatten() {
             (function_at(target.address) == function).then_some(())?;
-            sources.entry(target.address).or_default().push(at.address);
+            steps.push((at.address, target.address));
             open.extend(seen.insert(target.address).then_some(target));
         }
     }
-    let first = seen.iter().min().copied();
-    let mut leading_back = sources.remove(&start.address)?;
-    while let Some(address) = leading_back.pop() {
-        seen.remove(&address);
-        leading_back.extend(sources.remove(&address).unwrap_or_default());
-    }
-    first.filter(|_| seen.is_empty())
+    seen.iter().min().copied().filter(|_| leading_to([start.address], steps) == seen)
 }

@@ -8,7 +8,7 @@ use super::handovers::Handovers;
 use super::heat::Heat;
 use super::ir::can_translate;
 use super::trace::{successor, Length, Site, Size, Trace};
-use crate::isa::instruction::{Condition, Instruction, Location, LR, SP};
+use crate::isa::instruction::{Condition, Instruction, Location, LR};
 use crate::isa::usage::bit;
 use crate::machine::Machine;
 use crate::timing::probe::Probe;
@@ -73,7 +73,9 @@ impl Selector<'_> {
                 slot: None,
                 may_be_unaligned: self.handovers.is_unaligned(&instruction, self.machine),
                 follows_pass: self.is_likely_to_pass(&instruction),
-                expected_target: is_return(&instruction).then(|| calls.pop()).flatten(),
+                expected_target: (instruction.is_return() && !instruction.is_conditional())
+                    .then(|| calls.pop())
+                    .flatten(),
             };
             size = size.and(std::slice::from_ref(&site));
             if !size.fits(FIRST_LENGTH) {
@@ -121,11 +123,6 @@ fn loop_head(instruction: &Instruction) -> Option<Location> {
 
 fn is_direct_call(instruction: &Instruction) -> bool {
     !instruction.is_conditional() && instruction.direct_target().is_some() && instruction.usage.writes & bit(LR) != 0
-}
-
-fn is_return(instruction: &Instruction) -> bool {
-    let usage = instruction.usage;
-    !instruction.is_conditional() && usage.branches() && (usage.reads == bit(LR) || usage.moved_base == bit(SP))
 }
 
 fn has_room_for_round(sites: &[Site], size: Size, head: Location) -> bool {

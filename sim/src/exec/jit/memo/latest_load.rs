@@ -22,9 +22,4 @@ impl LatestLoad {
     pub fn delay(&self, block: u64, now: u64) -> Option<u64> {
         (block == self.block).then(|| self.arrives.saturating_sub(now))
     }
-
-    #[inline(always)]
-    pub fn hits(&self, block: u64, now: u64) -> bool {
-        block == self.block && now + 1 >= self.arrives
-    }
 }

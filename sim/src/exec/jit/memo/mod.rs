@@ -4,11 +4,10 @@
 //! 2. Else its remembered questions are put again, and lead to an outcome.
 //! 3. If they lead nowhere yet, the pipeline model runs, and what it does is remembered.
 
-mod gist;
+mod comparison;
 mod guesses;
 mod known_hits;
 mod latest_load;
-mod log_view;
 mod outcome_counts;
 mod profiled;
 mod record;
@@ -195,9 +194,9 @@ impl<P: Pipeline> Memo<P> {
         let mut replay = Replay::new(instruments, &mut self.known_hits, memory, nature, position);
         let first = reached.unwrap_or_else(|| self.tables.root(start));
         let replayed = replay.follow(&mut self.tables.tree, first);
-        let Replay { began, met_new_page, .. } = replay;
+        let began = replay.began;
         let number = replayed.unwrap_or_else(|| {
-            let stretch = Stretch { start, traces, memory, position, began, nature };
+            let stretch = Stretch { start, traces, memory, position, began };
             let number = record(stretch, &meter.pipeline, &mut self.tables, instruments);
             self.note_changes(&mut instruments.hierarchy);
             number
@@ -210,9 +209,7 @@ impl<P: Pipeline> Memo<P> {
         instruments.trail.passed += usize::from(outcome.checkpoints);
         (self.state, self.progress) = (outcome.next_state, start.progress.after(&outcome));
         self.position = position + usize::from(outcome.accesses);
-        let has_seen_pages = replayed.is_some() && !met_new_page && !nature.settles_by_region;
-        let counted = position + if has_seen_pages { outcome.asked.into() } else { 0 };
-        self.count_pages(counted..self.position, memory, instruments);
+        self.count_pages(position..self.position, memory, instruments);
         if replayed.is_some() {
             self.offer_script(start, outcome, position, longest, meter);
         } else if self.tables.is_full() {

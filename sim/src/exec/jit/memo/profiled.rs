@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::tables::hash;
 use crate::measure::event::Event;
 use crate::measure::profile::{Bookmark, Profile};
 
@@ -36,10 +37,6 @@ pub struct Profiled {
     /// The moves whose `untold` is not 0.
     used: Vec<u32>,
     unremembered: usize,
-}
-
-fn slot(from: u32, outcome: u32) -> usize {
-    (outcome.wrapping_mul(0x9e37_79b9) >> (32 - RECENT_BITS) ^ from) as usize % (1 << RECENT_BITS)
 }
 
 impl Profiled {
@@ -87,7 +84,7 @@ impl Profiled {
                 self.moves.get(number as usize).is_some_and(|known| (known.from, known.outcome) == (from, outcome))
             };
             if !is_it(number) {
-                let recent = &mut self.recent[slot(from, outcome)];
+                let recent = &mut self.recent[hash(u64::from(from) << 32 | u64::from(outcome), RECENT_BITS)];
                 if !is_it(*recent) {
                     *recent = *self.move_numbers.get(&(from, outcome))?;
                 }

@@ -2,9 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::gist::Gist;
-use super::log_view::{Comparison, LogView};
-use super::replay::Nature;
+use super::comparison::Comparison;
 use super::tables::{Details, Outcome, Start, Tables};
 use crate::exec::jit::trace::Trace;
 use crate::machine::memory::Memory;
@@ -36,8 +34,6 @@ struct Recorder<'a, S> {
     cycles: u64,
     tally: Tally,
     comparisons: Vec<Comparison>,
-    /// A bit for each of the stretch's accesses that a question has named.
-    asked: u128,
     /// The blocks whose fetches have hit since the last miss, and would hit again with nothing changed.
     fetched: ArrayVec<u32, MOST_FETCHED>,
     /// That holds only while fetches stay within an aligned range of so many bits.
@@ -46,7 +42,6 @@ struct Recorder<'a, S> {
     misses: u8,
     /// The misses of fetches recur with the code, so they end no stretch.
     has_regular_fetches: bool,
-    nature: Nature,
 }
 
 impl<S> Recorder<'_, S> {
@@ -83,11 +78,6 @@ impl<S> Recorder<'_, S> {
     fn note(&mut self, question: Question<Offset>, answer: Answer) {
         let hierarchy = &self.instruments.hierarchy;
         let missed = hierarchy.is_miss(&question, answer);
-        if let Question::Load(offset @ 0..) | Question::Store(offset @ 0..) | Question::Translate(offset @ 0..) =
-            question
-        {
-            self.asked |= 1u128.checked_shl(offset as u32).unwrap_or(0);
-        }
         let is_regular = self.has_regular_fetches && matches!(question, Question::Fetch(_));
         self.misses = self.misses.saturating_add((missed && !is_regular).into());
         match question {
@@ -129,12 +119,7 @@ impl<S> Hardware for Recorder<'_, S> {
         let answer = self.given.next().map(|(_, answer)| answer).unwrap_or_else(|| {
             self.instruments.hierarchy.now = self.began + self.cycles;
             let answer = self.instruments.answer(question, self.position, self.memory);
-            let Instruments { hierarchy, log, .. } = &*self.instruments;
-            let view = LogView { log: &log.entries, position: self.position };
-            let is_near = matches!(question, Question::Fetch(address) if self.is_near_last_fetch(address));
-            let reorders = self.nature.minds_code_hits && !is_near;
-            let gist = Gist::of((question, answer), self.cycles, reorders, view, hierarchy, self.nature);
-            self.tables.tree.push(Some(question), gist.unwrap_or(Gist::Other), self.cycles, answer);
+            self.tables.tree.push(Some(question), self.cycles, answer);
             answer
         });
         self.note(question, answer);
@@ -166,7 +151,6 @@ pub struct Stretch<'a> {
     pub memory: &'a Memory,
     pub position: usize,
     pub began: u64,
-    pub nature: Nature,
 }
 
 /// Appends the nodes of the branch that has just been begun, and gives its outcome.
@@ -177,7 +161,7 @@ pub fn record<P: Pipeline>(
     tables: &mut Tables<P::State>,
     instruments: &mut Instruments,
 ) -> u32 {
-    let Stretch { start, traces, memory, position, began, nature } = stretch;
+    let Stretch { start, traces, memory, position, began } = stretch;
     let given = tables.tree.path_of(tables.outcomes.len() as u32);
     let mut state = P::State::clone(&tables.states[start.state as usize]);
     let has_regular_fetches = instruments.hierarchy.has_regular_flash_cache();
@@ -187,7 +171,6 @@ pub fn record<P: Pipeline>(
         block_bits: instruments.hierarchy.code_block_bits(),
         order_bits: instruments.hierarchy.code_order_bits(),
         has_regular_fetches,
-        nature,
         tables,
         instruments,
         memory,
@@ -201,7 +184,6 @@ pub fn record<P: Pipeline>(
         cycles: 0,
         tally: Tally::default(),
         comparisons: Vec::new(),
-        asked: 0,
         fetched: ArrayVec::new(),
         misses: 0,
     };
@@ -219,11 +201,11 @@ pub fn record<P: Pipeline>(
 
     let is_blamed_further = |event: &Event| matches!(event, Event::Cycles { instructions_ago, .. } if *instructions_ago > pipeline.longest_blame());
     assert!(!recorder.tables.events[first_event as usize..].iter().any(is_blamed_further), "see `longest_blame`");
-    let Recorder { accesses, asked, checkpoints, guesses, cycles, mut tally, .. } = recorder;
+    let Recorder { accesses, checkpoints, guesses, cycles, mut tally, .. } = recorder;
     let (number, instructions) = (tables.details.len() as u32, std::mem::take(&mut tally.instructions) as u16);
     let next_state = tables.number(&state, pipeline);
     let next_index = ((start.progress.index() + usize::from(instructions)) % start.passage.length()) as u8;
-    let (accesses, asked) = (accesses as u16, asked.trailing_ones() as u8);
+    let accesses = accesses as u16;
     tables.outcomes.push(Outcome {
         number,
         next_state,
@@ -233,9 +215,8 @@ pub fn record<P: Pipeline>(
         guesses,
         accesses,
         checkpoints,
-        asked,
     });
     tables.details.push(Details { start, tally, events: first_event..tables.events.len() as u32 });
-    tables.tree.push(None, Gist::End(number), cycles, 0);
+    tables.tree.push(None, cycles, number.into());
     number
 }

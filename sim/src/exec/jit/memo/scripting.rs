@@ -1,6 +1,5 @@
 //! When the memo has scripts, writes one, and runs them.
 
-use super::log_view::LogView;
 use super::replay::Replay;
 pub use super::scripts::Scripts;
 use super::scripts::{Cursor, Sample, World};
@@ -39,7 +38,8 @@ impl<P: Pipeline> Memo<P> {
                 outcome,
                 longest,
                 guesses: self.guesses.as_ref().filter(|_| P::GUESSES).map(|guesses| (guesses, open)),
-                view: LogView { log: &meter.instruments.log.entries, position },
+                log: &meter.instruments.log,
+                position,
                 tree: &self.tables.tree,
                 hierarchy: &meter.instruments.hierarchy,
                 known_hits: &self.known_hits,

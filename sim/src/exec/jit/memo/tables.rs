@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::gist::Gist;
 use crate::exec::jit::trace::{Passage, MOST_GUESSES, MOST_INSTRUCTIONS};
 use crate::measure::counts::Tally;
 use crate::measure::event::Event;
@@ -96,7 +95,7 @@ pub fn hash(key: u64, bits: u32) -> usize {
 pub struct Node {
     /// None at an end.
     pub question: Option<Question<Offset>>,
-    /// With this answer, the next node follows. `Tree::forks` has the others.
+    /// With this answer, the next node follows. `Tree::forks` has the others. An end has its outcome here.
     answer: i32,
     /// When its question is put, from the start of the stretch.
     pub cycle: u64,
@@ -105,8 +104,13 @@ pub struct Node {
 impl Node {
     /// One that is `TOO_LARGE` is found among the forks.
     #[inline(always)]
-    pub fn expected(&self) -> Answer {
+    fn expected(&self) -> Answer {
         self.answer as Answer
+    }
+
+    #[inline(always)]
+    pub fn outcome(&self) -> u32 {
+        self.answer as u32
     }
 }
 
@@ -128,8 +132,6 @@ pub struct Outcome {
     pub accesses: u16,
     /// Those of the `Trail` that it passes.
     pub checkpoints: u8,
-    /// Its questions name each of its first so many accesses.
-    pub asked: u8,
 }
 
 /// The part of an outcome that is read only at a cut.
@@ -150,8 +152,7 @@ struct Branch {
 
 #[derive(Default)]
 pub struct Tree {
-    /// These three are by node.
-    pub gists: Vec<Gist>,
+    /// These two are by node.
     pub nodes: Vec<Node>,
     /// The two other answers that came last, and their nodes.
     latest_forks: Vec<[(i32, u32); 2]>,
@@ -162,13 +163,12 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn push(&mut self, question: Option<Question<Offset>>, gist: Gist, cycle: u64, answer: Answer) {
+    pub fn push(&mut self, question: Option<Question<Offset>>, cycle: u64, answer: Answer) {
         let node = self.nodes.len() as u32;
         if narrow(answer) == TOO_LARGE {
             self.large_answers.insert(node, answer);
             self.forks.insert((node, answer), node + 1);
         }
-        self.gists.push(gist);
         self.nodes.push(Node { question, answer: narrow(answer), cycle });
         self.latest_forks.push([(TOO_LARGE, 0); 2]);
     }
@@ -182,23 +182,16 @@ impl Tree {
         first
     }
 
-    /// The node after an answer that is not the expected one. If there is none, that is the next one to be recorded.
+    /// The node after an answer. If there is none, that is the next one to be recorded.
     #[inline(always)]
-    pub fn fork(&mut self, node: u32, given: Answer) -> u32 {
+    pub fn after(&mut self, node: u32, given: Answer) -> u32 {
+        if self.nodes[node as usize].expected() == given {
+            return node + 1;
+        }
         let latest = &self.latest_forks[node as usize];
         match latest[usize::from(latest[0].0 as Answer != given)] {
             (answer, next) if answer as Answer == given => next,
             _ => self.find_fork(node, given),
-        }
-    }
-
-    /// The same for any answer.
-    #[inline(always)]
-    pub fn after(&mut self, node: u32, given: Answer) -> u32 {
-        if self.nodes[node as usize].expected() == given {
-            node + 1
-        } else {
-            self.fork(node, given)
         }
     }
 

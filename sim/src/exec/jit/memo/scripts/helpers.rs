@@ -1,8 +1,7 @@
 //! The functions that scripts call for all that they do not do themselves.
 
 use super::frame::{Frame, World};
-use crate::exec::jit::memo::gist::Way;
-use crate::exec::jit::memo::replay::Replay;
+use crate::exec::jit::memo::replay::{Replay, Way};
 use crate::measure::meter::Offset;
 use crate::timing::memory::access::Access;
 use crate::timing::Answer;
@@ -73,7 +72,7 @@ extern "C" fn data<const WAY: u8>(
     began: u64,
     log: *const Access,
 ) -> Answer {
-    // SAFETY: as in `LogView::at`.
+    // SAFETY: the log holds the stretch's accesses, and as many before them as the pipeline can name.
     let (access, replay) = (unsafe { *log.offset((offset as Offset).into()) }, &mut frame.world.replay);
     let now = began + u64::from(cycle);
     replay

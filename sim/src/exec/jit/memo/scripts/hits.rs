@@ -9,9 +9,9 @@ use super::code::Size::{Byte, Long, Word};
 use super::code::{Code, Encode, Jump, Place};
 use super::frame::{field, Side};
 use super::writer::{logged, Step, Writer};
-use crate::exec::jit::memo::gist::Way;
 use crate::exec::jit::memo::known_hits::marks_of;
 use crate::exec::jit::memo::latest_load::LatestLoad;
+use crate::exec::jit::memo::replay::Way;
 use crate::measure::meter::Offset;
 use crate::timing::memory::bus::{Reach, Target};
 use crate::timing::memory::cache::{Cache, Indexing};
@@ -19,7 +19,7 @@ use crate::timing::memory::classify::{Hit, HIT_SLOTS};
 use crate::timing::{Answer, Delay};
 
 /// A load that waits is taken to wait for its line if one of so many accesses before it is in the same block.
-const NEIGHBOURS: usize = 2;
+const NEIGHBOURS: Offset = 2;
 
 fn if_it_minds(cache: Option<&Cache>) -> Option<Indexing> {
     cache.filter(|cache| cache.minds_hits()).map(Cache::indexing)
@@ -41,13 +41,13 @@ impl Writer<'_> {
 
     pub fn test_data(&mut self, way: Way, offset: Offset, step: Step) {
         let (sample, [_, blocks]) = (self.sample, self.sample.known_hits.glances());
-        let (access, is_hit, delay) = (sample.view.at(offset), self.is_hit(step), Delay::from(step.answer as Answer));
+        let (access, is_hit, delay) = (sample.logged(offset), self.is_hit(step), Delay::from(step.answer as Answer));
         let may_be_latest = way == Way::Load && !sample.nature.settles_by_region && sample.hierarchy.is_plain(access);
-        let earlier = &sample.view.log[..sample.view.position.wrapping_add_signed(offset.into())];
         let waits = may_be_latest
             && !delay.from_tlb
             && delay.cycles > sample.hierarchy.data.hit_latency()
-            && earlier.iter().rev().take(NEIGHBOURS).any(|other| blocks.block_of(*other) == blocks.block_of(access));
+            && (1..=NEIGHBOURS)
+                .any(|before| blocks.block_of(sample.logged(offset - before)) == blocks.block_of(access));
         if !access.is_aligned() || sample.nature.must_answer(access) {
             return;
         } else if !(is_hit || waits) {
@@ -85,7 +85,7 @@ impl Writer<'_> {
 
     /// For a memory whose mark alone gives the answer.
     fn test_fixed_reach(&mut self, offset: Offset, step: Step) {
-        let (access, [_, blocks]) = (self.sample.view.at(offset), self.sample.known_hits.glances());
+        let (access, [_, blocks]) = (self.sample.logged(offset), self.sample.known_hits.glances());
         let gives_answer =
             |target: &Target| Answer::from(Reach { target: *target, ..Reach::default() }) == step.answer as Answer;
         let Some(target) =

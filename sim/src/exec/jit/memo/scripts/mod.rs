@@ -23,11 +23,12 @@ use rustc_hash::FxHashSet;
 
 use super::guesses::Guesses;
 use super::known_hits::KnownHits;
-use super::log_view::LogView;
 use super::replay::Nature;
 use super::tables::{Outcome, Progress, Start, Tree, GOLDEN};
 use crate::exec::jit::native::code_memory::CodeMemory;
 use crate::exec::jit::trace::{Passage, MOST_INSTRUCTIONS};
+use crate::measure::meter::{AccessLog, Offset};
+use crate::timing::memory::access::Access;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::predictors::branch_cache::OpenJump;
 use crate::timing::{Answer, Question};
@@ -52,7 +53,9 @@ pub struct Sample<'a> {
     pub longest: u64,
     /// With the jump that was open before it.
     pub guesses: Option<(&'a Guesses, OpenJump)>,
-    pub view: LogView<'a>,
+    /// With the position of its first access.
+    pub log: &'a AccessLog,
+    pub position: usize,
     pub tree: &'a Tree,
     pub hierarchy: &'a Hierarchy,
     pub known_hits: &'a KnownHits,
@@ -84,6 +87,10 @@ pub struct Scripts {
 }
 
 impl Sample<'_> {
+    fn logged(&self, offset: Offset) -> Access {
+        self.log.at(self.position, offset)
+    }
+
     /// None if a number is too large for an instruction.
     fn steps(&self) -> Option<Vec<Step>> {
         i32::try_from(self.longest.max(self.outcome.cycles)).ok()?;

@@ -9,8 +9,8 @@ use super::frame::field;
 use super::gate::{go_on, Routines};
 use super::helpers::Helper;
 use super::Sample;
-use crate::exec::jit::memo::gist::Way;
-use crate::exec::jit::memo::log_view::Comparison;
+use crate::exec::jit::memo::comparison::Comparison;
+use crate::exec::jit::memo::replay::Way;
 use crate::exec::jit::memo::tables::{Outcome, Progress, Start};
 use crate::machine::memory::PAGE;
 use crate::measure::meter::Offset;
@@ -275,7 +275,7 @@ impl<'a> Writer<'a> {
                 self.hot.copy(Long, B, field!(tables.pages));
                 self.hot.copy(Long, C, field!(tables.interval));
             }
-            let last_word = self.sample.view.at(offset).span_words().checked_sub(1);
+            let last_word = self.sample.logged(offset).span_words().checked_sub(1);
             for further_bytes in [0].into_iter().chain(last_word.map(|word| 4 * word)) {
                 self.hot.copy(Word, A, logged(offset));
                 if further_bytes > 0 {
