@@ -180,7 +180,7 @@ impl Bus {
         Answer::from(if hit { Source::Cache } else { self.source_of_miss(address) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn access(&mut self, cache: Option<&mut Cache>, access: Access, region: Target) -> Answer {
         let target = region.of(access);
         let cache = cache.filter(|_| target == Target::Flash && self.caches_constants);

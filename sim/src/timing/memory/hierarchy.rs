@@ -215,6 +215,17 @@ impl Hierarchy {
         }
     }
 
+    /// `load`, if that goes to a microcontroller's flash.
+    #[inline(always)]
+    pub fn load_constant(&mut self, access: Access) -> Option<Answer> {
+        self.is_constant(access).then(|| self.access_over_bus(access, Target::Flash))
+    }
+
+    #[inline(always)]
+    pub fn is_constant(&self, access: Access) -> bool {
+        self.paths.to(access.address()) == Path::Bus(Target::Flash)
+    }
+
     #[inline]
     fn miss_data(&mut self, address: u32) -> u64 {
         let (now, (port, mut behind)) = (self.now, self.data_path());
@@ -292,7 +303,7 @@ impl Hierarchy {
         (&mut self.data, SecondLevel { cache: self.l2.as_mut(), accesses: &mut self.l2_accesses, memory })
     }
 
-    #[inline]
+    #[inline(always)]
     fn access_over_bus(&mut self, access: Access, target: Target) -> Answer {
         let port = if self.bus.unified_cache { &mut self.code } else { &mut self.data };
         self.bus.access(port.cache.as_mut(), access, target)

@@ -14,8 +14,9 @@ use crate::timing::{Answer, Cause, Count, Hardware, Pipeline, Question};
 
 /// More would make stretches longer, but so varied that few would recur.
 const MOST_MISSES: u8 = 4;
-/// Where any fetch may miss, a stretch with a miss ends at such a multiple, so that the next begins at one of a few places.
-const ALIGNED_ENDS: usize = 16;
+/// Where any fetch may miss, a stretch with a miss ends at such a multiple, and so does each later one of its passage.
+/// They then begin at a few places, and another miss has little to record.
+const ALIGNED_ENDS: usize = 8;
 const MOST_FETCHED: usize = 16;
 
 struct Recorder<'a, S> {
@@ -194,7 +195,8 @@ pub fn record<P: Pipeline>(
         recorder.keep_for_profile(|| Event::of_step(step));
         pipeline.step(&mut state, step, &mut recorder);
         recorder.checkpoints += u8::from(step.probe.saves_registers);
-        if recorder.misses >= if misses_at_random && (index + 1) % ALIGNED_ENDS == 0 { 1 } else { MOST_MISSES } {
+        let has_missed = recorder.misses > 0 || start.progress.index() > 0;
+        if recorder.misses >= MOST_MISSES || misses_at_random && has_missed && (index + 1) % ALIGNED_ENDS == 0 {
             break;
         }
     }

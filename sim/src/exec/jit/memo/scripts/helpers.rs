@@ -9,8 +9,10 @@ use crate::timing::Answer;
 /// Each takes two words.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Helper {
-    /// These three take an offset, and the next an address. Then comes the cycle.
+    /// These four take an offset, and the next an address. Then comes the cycle.
     Load,
+    /// A load that is likely to go to a flash.
+    Constant,
     Store,
     Translate,
     Fetch,
@@ -36,8 +38,9 @@ pub enum Helper {
 pub type Function = extern "C" fn(&mut Frame, u32, u32, u64, *const Access) -> Answer;
 
 /// By `Helper`.
-pub const FUNCTIONS: [Function; 12] = [
+pub const FUNCTIONS: [Function; 13] = [
     data::<{ Way::Load as u8 }>,
+    constant,
     data::<{ Way::Store as u8 }>,
     data::<{ Way::Translate as u8 }>,
     fetch,
@@ -65,6 +68,7 @@ impl<'a> World<'a> {
     }
 }
 
+#[inline(never)]
 extern "C" fn data<const WAY: u8>(
     frame: &mut Frame,
     offset: u32,
@@ -78,6 +82,15 @@ extern "C" fn data<const WAY: u8>(
     replay
         .known_data(WAYS[WAY as usize], access, now)
         .unwrap_or_else(|| ask::<WAY>(replay, access, now, offset as Offset))
+}
+
+extern "C" fn constant(frame: &mut Frame, offset: u32, cycle: u32, began: u64, log: *const Access) -> Answer {
+    // SAFETY: as in `data`.
+    let (access, instruments) =
+        (unsafe { *log.offset((offset as Offset).into()) }, &mut *frame.world.replay.instruments);
+    let is_counted = instruments.footprint.has_page(access.address());
+    let answer = if is_counted { instruments.hierarchy.load_constant(access) } else { None };
+    answer.unwrap_or_else(|| data::<{ Way::Load as u8 }>(frame, offset, cycle, began, log))
 }
 
 /// An access of an earlier stretch may belong to the last interval, and has had its page counted there.

@@ -39,7 +39,7 @@ use gate::{gate, Routines, ENTRY_BITS};
 use writer::{Step, Writer};
 
 /// An outcome gets its script when it has been replayed so often.
-const PATIENCE: u8 = 32;
+const PATIENCE: u8 = 16;
 const HOT_BYTES: usize = 8 << 20;
 const COLD_BYTES: usize = 10 << 20;
 /// In `Scripts::forks`, for a node that is in no script.
