@@ -203,9 +203,9 @@ pub trait Pipeline {
         OpenJump::NONE
     }
 
-    /// Each `Question::Guess` that these steps ask, whatever the answers to any question are, and what they leave open.
-    fn guesses<'a>(&self, _: OpenJump, _: impl Iterator<Item = Step<'a>>) -> (Vec<Branch>, OpenJump) {
-        Default::default()
+    /// Each `Question::Guess` that these steps ask, whatever the answers to any question are.
+    fn guesses<'a>(&self, _: OpenJump, _: impl Iterator<Item = Step<'a>>) -> Vec<Branch> {
+        Vec::new()
     }
 
     /// The cycles of the latest step, if it branched, that went to fetching its target.

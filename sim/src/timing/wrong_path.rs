@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::memory::access::{Access, Kind};
 use super::misread::{misread, never_passes, FILLER};
 use super::pipelines::queue::stray::Stray;
 use crate::isa::cpu::Cpu;
-use crate::isa::execute::{execute, first_access, Bus};
+use crate::isa::execute::{execute, execute_arithmetic, first_access, Bus};
 use crate::isa::features::Feature;
 use crate::isa::instruction::{Condition, Instruction, Location, Operand, Operation, PC};
 use crate::isa::text::Text;
@@ -17,7 +15,7 @@ use crate::isa::trap::Abort;
 use crate::isa::usage::{bit, Flags, C};
 use crate::isa::InstructionSet;
 
-const MOST_ROWS: usize = 1 << 13;
+const ROWS: usize = 1 << 13;
 
 /// Names a data access of the wrong path by how many it made before.
 pub type Slot = u16;
@@ -135,8 +133,8 @@ pub struct WrongPath {
     code: Code,
     /// That with which it executes.
     set: InstructionSet,
-    /// The instructions in a row from each pointer where a run has begun, as far as any went.
-    rows: FxHashMap<u32, Vec<Instruction>>,
+    /// By the low bits of a place where a run has begun lately, the instructions from there on, as far as any went.
+    rows: Box<[Vec<Instruction>; ROWS]>,
     cpu: Cpu,
     /// The branch, or where the latest jump would have gone.
     stale_pc: Location,
@@ -173,6 +171,31 @@ impl<F: FnMut(u32) -> u32> Bus for Overlay<'_, F> {
     }
 }
 
+impl<F: FnMut(u32) -> u32> Overlay<'_, F> {
+    #[inline(never)]
+    fn execute(
+        &mut self,
+        set: InstructionSet,
+        instruction: &Instruction,
+        cpu: &mut Cpu,
+        stale_pc: &mut Location,
+        has_faults: bool,
+    ) {
+        let (usage, misplaced) = (instruction.usage, || Instruction { at: *stale_pc, ..*instruction });
+        let instruction = if has_faults && usage.reads & bit(PC) != 0 { &misplaced() } else { instruction };
+        let before = self.made.addresses.len();
+        if execute(set, instruction, cpu, self).is_err() {
+            let address = first_access(instruction, cpu).map_or(0, |(address, _)| address);
+            for _ in self.made.addresses.len()..before + usize::from(usage.accesses()) {
+                self.made.push(address, (usage.loads == 0).then_some(0));
+            }
+        } else if usage.branches() && instruction.direct_target().is_none() {
+            // SimpleScalar does not align a target that it loads.
+            stale_pc.address = if usage.loads > 0 { self.loaded_last } else { cpu.at.address };
+        }
+    }
+}
+
 /// In SimpleScalar the shifter always gives C, even where that is its old value.
 fn flags_set_by(instruction: &Instruction) -> Flags {
     match instruction.operation {
@@ -183,7 +206,7 @@ fn flags_set_by(instruction: &Instruction) -> Flags {
 
 impl WrongPath {
     pub fn new(code: Code) -> Self {
-        let (rows, cpu, stale_pc, made) = Default::default();
+        let (rows, (cpu, stale_pc, made)) = (Box::new([const { Vec::new() }; ROWS]), Default::default());
         let set = if code.misreads { code.set.with(&[Feature::UnalignedAccess]) } else { code.set };
         Self { code, set, rows, cpu, stale_pc, stale_flags: None, made }
     }
@@ -199,9 +222,6 @@ impl WrongPath {
         self.stale_pc = branch;
         self.made.addresses.clear();
         self.made.stores.clear();
-        if self.rows.len() > MOST_ROWS {
-            self.rows.clear();
-        }
     }
 
     /// `word_at` reads the program's memory as it was at the branch.
@@ -209,7 +229,10 @@ impl WrongPath {
     pub fn execute(&mut self, first: u32, count: u8, mut word_at: impl FnMut(u32) -> u32) -> bool {
         let Self { code, set, rows, cpu, stale_pc, stale_flags, made } = self;
         let (first, mut passed) = (Location::aligned(first, stale_pc.thumb), true);
-        let row = rows.entry(first.pointer()).or_default();
+        let row = &mut rows[first.address as usize / 4 % ROWS];
+        if row.first().is_some_and(|instruction| instruction.at != first) {
+            row.clear();
+        }
         while row.len() < count.into() {
             row.push(*code.at(row.last().map_or(first, Instruction::next)));
         }
@@ -219,20 +242,12 @@ impl WrongPath {
             if !passed || matches!(instruction.operation, Operation::Branch { link: false, .. }) {
                 continue;
             }
-            let (usage, misplaced) = (instruction.usage, || Instruction { at: *stale_pc, ..*instruction });
-            let instruction = if code.has_faults && usage.reads & bit(PC) != 0 { &misplaced() } else { instruction };
-            let before = made.addresses.len();
-            let mut overlay = Overlay { made, word_at: &mut word_at, loses_stores: code.loses_stores, loaded_last: 0 };
-            if execute(*set, instruction, cpu, &mut overlay).is_err() {
-                let address = first_access(instruction, cpu).map_or(0, |(address, _)| address);
-                for _ in made.addresses.len()..before + usize::from(usage.accesses()) {
-                    made.push(address, (usage.loads == 0).then_some(0));
-                }
-            } else if usage.branches() && instruction.direct_target().is_none() {
-                // SimpleScalar does not align a target that it loads.
-                stale_pc.address = if usage.loads > 0 { overlay.loaded_last } else { cpu.at.address };
+            if !execute_arithmetic(*set, instruction, cpu) {
+                let mut overlay =
+                    Overlay { made, word_at: &mut word_at, loses_stores: code.loses_stores, loaded_last: 0 };
+                overlay.execute(*set, instruction, cpu, stale_pc, code.has_faults);
             }
-            if let Some(stale) = stale_flags.take_if(|_| usage.flags_written != 0) {
+            if let Some(stale) = stale_flags.take_if(|_| instruction.usage.flags_written != 0) {
                 let fresh = flags_set_by(instruction);
                 cpu.set_flags(cpu.flags() & u32::from(fresh) << 28 | u32::from(stale & !fresh) << 28);
             }

@@ -6,6 +6,7 @@ import pytest
 
 from tests.sim.engine.random_programs import random_program
 from tests.support import programs
+from tests.support.bare import bare
 from tests.support.engine import ask_both
 from tests.support.programs import EXIT
 
@@ -33,7 +34,7 @@ def branching_program(seed, lengths):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_guesses_of_the_cortex_m7(tmp_path, seed):
     # A loop is foreseen up to 31 rounds, and its count stops at 255.
-    text = branching_program(seed, [1, 2, 3, 7, 30, 31, 32, 33, 255, 256, 300])
+    text = branching_program(seed, [1, 2, 3, 7, 30, 31, 32, 33, 255, 260, 270])
     settings = {"predictor.entries": [256, 8][seed % 2]}
     assert scripted(programs.assemble("cortex-m7", text, tmp_path), core="cortex-m7", settings=settings)[
         "mispredictions"
@@ -103,3 +104,32 @@ def test_code_that_outgrows_the_cache_of_a_flash(tmp_path, cache, classifies):
         {body}; subs r5, #1; beq 4f; b 1b; 4: {EXIT}"""
     elf = programs.assemble(core, text, tmp_path)
     assert scripted(elf, core=core, settings=settings, classify_misses=classifies)["il1_misses"] > 1000
+
+
+@pytest.mark.parametrize("core", ["sa1core", "sim-outorder", "cortex-m7", "cortex-m4"])
+def test_each_page_is_counted_whichever_word_of_a_block_comes_to_it(tmp_path, core):
+    # Every second page is reached only by the last word of a load or of a store.
+    walk = "movs r5, #40; 1: {} r4, {{r0-r2}}; add r4, #8192; subs r5, #1; bne 1b"
+    text = f"""ldr r4, =table + 4096 - 8; {walk.format("ldm")}; {walk.format("stm")}; {EXIT}
+        .bss; .balign 4096; table: .space 81 * 8192"""
+    assert scripted(programs.assemble(core, text, tmp_path), core=core)["pages"] >= 160
+
+
+def test_the_order_of_hits_decides_the_class_of_a_miss(assemble):
+    load = f"{DRAW}; lsr r0, r6, #{{}}; ldr r0, [r4, r0, lsl #5]"
+    text = f"""{START}; ldr r4, =table; mov r5, #2048; 1: mov r3, #12; 2: {load.format(30)}; subs r3, #1; bne 2b
+        {load.format(28)}; {load.format(28)}; {load.format(28)}; {load.format(28)}; {load.format(28)}; {load.format(28)}
+        subs r5, #1; bne 1b; {EXIT}; .bss; .balign 512; table: .space 512"""
+    settings = {"dl1": {"size": 256, "ways": 2, "line": 32, "replacement": "fifo"}}
+    whole = scripted(assemble(text), settings=settings, classify_misses=True)
+    assert whole["dl1_conflict"] > 500 and whole["dl1_capacity"] > 500
+
+
+@pytest.mark.parametrize("period, shares_buffer", [(211, False), (503, True)])
+def test_a_load_that_is_slow_by_chance_does_not_run_into_an_interrupt(tmp_path, period, shares_buffer):
+    before = "const int in_flash = 1; int in_ram; const volatile int *const places[] = {&in_flash, &in_ram};"
+    loads = " + ".join(f"*places[state >> {bit} & 1]" for bit in range(28, 32))
+    loop = f"for (int n = 0; n < 9000; n++) state = state * 69069 + 1 + ticks + {loads};"
+    elf = bare(tmp_path, f"uint32_t state = 1; start_ticks({period}); {loop} work(state % 1024); leave()", before)
+    settings = {"board.flash.wait_states": 9, "board.flash.shared_buffer": shares_buffer}
+    assert scripted(elf, core="cortex-m4", settings=settings)["cycles"] > 9000 * 2 * 9

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import programs
 from tests.support.bare import bare
 from tests.support.engine import ask_both
 from tests.support.programs import EXIT
@@ -91,3 +92,12 @@ def test_unaligned_loads_and_stores_stay_in_translated_code(tmp_path, monkeypatc
     elf = bare(tmp_path, body, before, core="cortex-m4" if core.startswith("stm32") else core)
     reply = ask_both(elf, core=core)
     assert reply.jit["interpreted"] < reply.whole["instructions"] / 50
+
+
+def test_a_loop_over_the_last_words_of_memory_stays_in_translated_code(tmp_path):
+    # One guard for the rounds of an unrolled loop would reach past the end.
+    text = f"""ldr r4, =end; ldr r5, =20000
+        1: and r1, r5, #63; sub r1, r4, r1, lsl #2; subs r1, #4
+        2: ldr r0, [r1], #4; cmp r1, r4; bne 2b; subs r5, #1; bne 1b; {EXIT}; .bss; .balign 4096; .space 4096; end:"""
+    reply = ask_both(programs.assemble("cortex-m4", text, tmp_path), core="cortex-m4")
+    assert reply.jit["interpreted"] < 5000

@@ -40,6 +40,30 @@ pub fn execute(set: InstructionSet, instruction: &Instruction, cpu: &mut Cpu, bu
     outcome
 }
 
+/// The same in the caller's own code, if it is a sum or a logical operation that has nothing to do with the PC or SP.
+/// Gives whether it is. It leaves `cpu.at` alone.
+#[inline(always)]
+pub fn execute_arithmetic(set: InstructionSet, instruction: &Instruction, cpu: &mut Cpu) -> bool {
+    let Operation::Alu { op, set_flags, rd, rn, operand } = instruction.operation else { return false };
+    let is_plain = (instruction.usage.reads | instruction.usage.writes) & (bit(PC) | bit(SP)) == 0;
+    if is_plain {
+        Execution { set, instruction, cpu, bus: &mut NoMemory }.alu(op, set_flags, rd, rn, operand);
+    }
+    is_plain
+}
+
+struct NoMemory;
+
+impl Bus for NoMemory {
+    fn load(&mut self, address: u32, _: u32) -> Result<u32, Abort> {
+        Err(Abort::WildLoad(address))
+    }
+
+    fn store(&mut self, address: u32, _: u32, _: u32) -> Result<(), Abort> {
+        Err(Abort::WildStore(address))
+    }
+}
+
 /// The address and size of the first access that an instruction would make. Any more follow it word by word.
 /// Those of a vector need not: see `VectorTransfer::elements`.
 pub fn first_access(instruction: &Instruction, cpu: &Cpu) -> Option<(u32, u32)> {
@@ -146,19 +170,8 @@ struct Execution<'a, B> {
 }
 
 impl<B: Bus> Execution<'_, B> {
-    /// The commonest kind runs in the caller's own code.
-    #[inline(always)]
-    fn run(&mut self) -> Result<(), Trap> {
-        let Operation::Alu { op, set_flags, rd, rn, operand } = self.instruction.operation else {
-            return self.run_any();
-        };
-        self.alu(op, set_flags, rd, rn, operand);
-        Ok(())
-    }
-
     #[deny(clippy::wildcard_enum_match_arm)]
-    #[inline(never)]
-    fn run_any(&mut self) -> Result<(), Trap> {
+    fn run(&mut self) -> Result<(), Trap> {
         match self.instruction.operation {
             Operation::Alu { op, set_flags, rd, rn, operand } => self.alu(op, set_flags, rd, rn, operand),
             Operation::Multiply { rd, rn, rm, accumulate, set_flags } => {

@@ -11,5 +11,5 @@ mod paths;
 pub mod port;
 pub mod random;
 pub mod recency;
-pub mod tags;
+mod tags;
 mod write_buffer;

@@ -26,7 +26,6 @@ use crate::exec::optimisations::Optimisations;
 use crate::machine::memory::Memory;
 use crate::measure::meter::{Instruments, Meter};
 use crate::timing::memory::hierarchy::Hierarchy;
-use crate::timing::predictors::branch_cache::OpenJump;
 use crate::timing::Pipeline;
 use guesses::Guesses;
 use known_hits::KnownHits;
@@ -65,7 +64,7 @@ impl<P: Pipeline> Memo<P> {
             scripts: None,
             optimisations,
             outcome_counts: OutcomeCounts::default(),
-            guesses: hierarchy.branch_cache.has_entries().then(|| Guesses::new(OpenJump::NONE)),
+            guesses: hierarchy.branch_cache.has_entries().then(Guesses::default),
             profiled: profile.as_ref().map(|_| Profiled::new(meter.pipeline.longest_blame())),
             known_hits: KnownHits::new(hierarchy)?,
             nature: Nature::of(hierarchy),
@@ -83,7 +82,6 @@ impl<P: Pipeline> Memo<P> {
 
     pub fn take_state(&mut self, meter: &Meter<P>) {
         self.state = self.tables.number(&meter.state, &meter.pipeline);
-        self.guesses.iter_mut().for_each(|guesses| guesses.open = meter.pipeline.open_jump(&meter.state));
     }
 
     pub fn state(&self) -> &P::State {
@@ -116,7 +114,7 @@ impl<P: Pipeline> Memo<P> {
         self.flush(traces, &mut meter.instruments);
         let state = self.state().clone();
         self.tables = Tables::default();
-        self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::new(guesses.open));
+        self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::default());
         self.profiled.iter_mut().for_each(|profiled| *profiled = Profiled::new(meter.pipeline.longest_blame()));
         self.state = self.tables.number(&state, &meter.pipeline);
         self.scripts = self.new_scripts(&meter.instruments.hierarchy);
@@ -161,12 +159,9 @@ impl<P: Pipeline> Memo<P> {
         let Some(guesses) = self.guesses.as_mut().filter(|_| P::GUESSES && self.progress == Progress::NONE) else {
             return;
         };
-        let cache = &mut meter.instruments.hierarchy.branch_cache;
-        self.progress = guesses.make(passage, cache).unwrap_or_else(|| {
-            let steps = (0..passage.length()).map(|index| passage.step(traces, index));
-            guesses.learn(passage, meter.pipeline.guesses(guesses.open, steps), cache);
-            guesses.make(passage, cache).expect("it knows them now")
-        });
+        let open = meter.pipeline.open_jump(&self.tables.states[self.state as usize]);
+        let branches = || meter.pipeline.guesses(open, (0..passage.length()).map(|index| passage.step(traces, index)));
+        self.progress = guesses.make((passage, open), &mut meter.instruments.hierarchy.branch_cache, branches);
     }
 
     #[inline]

@@ -33,7 +33,7 @@ impl<P: Pipeline> Memo<P> {
         let Some(scripts) = &mut self.scripts else { return };
         if scripts.is_due(outcome.number) {
             let open = meter.pipeline.open_jump(&self.tables.states[start.state as usize]);
-            scripts.write(&Sample {
+            let is_written = scripts.write(&Sample {
                 start,
                 outcome,
                 longest,
@@ -45,7 +45,10 @@ impl<P: Pipeline> Memo<P> {
                 known_hits: &self.known_hits,
                 nature: self.nature,
             });
-            self.scripts_written += 1;
+            self.scripts_written += u64::from(is_written);
+            if scripts.is_full {
+                self.scripts = self.new_scripts(&meter.instruments.hierarchy);
+            }
         }
     }
 
@@ -64,7 +67,7 @@ impl<P: Pipeline> Memo<P> {
         let (start, position, now) = (start.without_passage(), self.position, instruments.hierarchy.now);
         let mut cursor = Cursor { passage: *done, start, position, now };
         let replay = Replay::new(instruments, &mut self.known_hits, memory, self.nature, position);
-        let (counts, guesses) = (&mut self.outcome_counts, self.guesses.as_mut());
+        let (counts, guesses) = (&mut self.outcome_counts, self.guesses.as_ref());
         let world = World { replay, tree: &self.tables.tree, counts, guesses };
         let profiled = self.profiled.as_mut().map(|profiled| &mut profiled.outcomes);
         let fork = scripts.run(passages, &mut cursor, deadline, world, profiled);

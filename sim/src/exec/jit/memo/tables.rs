@@ -1,10 +1,9 @@
 //! What the pipeline did before, as a tree of its questions for each state and stretch of instructions.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
-use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::exec::jit::trace::{Passage, MOST_GUESSES, MOST_INSTRUCTIONS};
 use crate::measure::counts::Tally;
@@ -18,7 +17,6 @@ const MOST_STATE_BYTES: usize = 1 << 26;
 const MOST_NODES: usize = 3 << 18;
 const MOST_EVENTS: usize = 1 << 22;
 const MOST_OUTCOMES: usize = 1 << 17;
-const RECENT_ROOT_BITS: u32 = 13;
 /// Stands for an answer that is too large to be kept in a node, and equals none that is compared with it.
 const TOO_LARGE: i32 = -1;
 
@@ -233,27 +231,18 @@ impl Tree {
     }
 }
 
-/// The roots that were used lately, by the slots of their starts.
-struct RecentRoots(Box<[(Start, u32); 1 << RECENT_ROOT_BITS]>);
-
-impl Default for RecentRoots {
-    fn default() -> Self {
-        Self(Box::new([Default::default(); 1 << RECENT_ROOT_BITS]))
-    }
-}
-
 #[derive(Default)]
 pub struct Tables<S> {
     roots: FxHashMap<Start, u32>,
-    recent_roots: RecentRoots,
     pub tree: Tree,
     /// These two are by the number of the outcome.
     pub outcomes: Vec<Outcome>,
     pub details: Vec<Details>,
     /// Kept only for a profile.
     pub events: Vec<Event>,
-    pub states: Vec<Rc<S>>,
-    state_numbers: FxHashMap<Rc<S>, StateNumber>,
+    pub states: Vec<S>,
+    /// By the state's hash, or the next number that is free. A large state is so hashed only once.
+    state_numbers: FxHashMap<u64, StateNumber>,
     state_bytes: usize,
 }
 
@@ -272,22 +261,24 @@ impl<S: Clone + Eq + Hash> Tables<S> {
     }
 
     pub fn number(&mut self, state: &S, pipeline: &impl Pipeline<State = S>) -> StateNumber {
-        self.state_numbers.get(state).copied().unwrap_or_else(|| {
-            let (number, state) = (self.states.len() as StateNumber, Rc::new(state.clone()));
-            self.state_bytes += size_of::<S>() + pipeline.heap_bytes(&state);
-            self.states.push(state.clone());
-            self.state_numbers.insert(state, number);
-            number
-        })
+        let (mut key, next) = (FxBuildHasher.hash_one(state), self.states.len() as StateNumber);
+        loop {
+            let number = *self.state_numbers.entry(key).or_insert(next);
+            if number == next {
+                // A copy takes no more room than it needs.
+                self.states.push(state.clone());
+                self.state_bytes += size_of::<S>() + pipeline.heap_bytes(&self.states[next as usize]);
+                return number;
+            } else if self.states[number as usize] == *state {
+                return number;
+            }
+            key = key.wrapping_add(1);
+        }
     }
 
     /// A stretch's first node. If it has none, that is the next one to be recorded.
     #[inline(always)]
     pub fn root(&mut self, start: Start) -> u32 {
-        let recent = &mut self.recent_roots.0[start.slot(RECENT_ROOT_BITS)];
-        if recent.0 != start {
-            *recent = (start, *self.roots.entry(start).or_insert_with(|| self.tree.begin_branch(None)));
-        }
-        recent.1
+        *self.roots.entry(start).or_insert_with(|| self.tree.begin_branch(None))
     }
 }

@@ -1,4 +1,6 @@
 //! The steps of a script that fetch through a flash's cache. They look at its lines, since these come and go so often.
+//!
+//! Each line that a script fetches has been in the cache before. So if it misses, its set is full, and another leaves.
 
 use super::code::Operation::{Add, And, Or, ShiftLeft, ShiftRight, Xor};
 use super::code::Reg::{self, A, B, C};
@@ -11,7 +13,6 @@ use crate::timing::memory::bus::Source;
 use crate::timing::memory::cache::{Indexing, Victims};
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::memory::recency::WAY_BITS;
-use crate::timing::memory::tags::Tags;
 use crate::timing::Answer;
 
 /// Such a core has no TLB, so these two are free to point into the cache's `Recency`.
@@ -51,7 +52,6 @@ pub fn write_miss(code: &mut Code, ways: u32, indexing: Indexing, helper: usize)
     code.copy(Half, B, C);
     code.apply(Long, C, ShiftRight, WAY_BITS);
     rare.push(code.jump_if(Long, C, Unequal, Reg::Uses.item(B, Long)));
-    rare.push(code.jump_if(Long, C, Equal, 0));
 
     code.store(Word, Reg::Lines.item(B, Word), A);
     code.apply(Word, A, And, indexing.hint_mask);
@@ -84,8 +84,7 @@ impl Writer<'_> {
         match victims(hierarchy) {
             Some((Victims::Direct, _)) if is_hit => self.fail_if(Word, Reg::Lines.at(offset), Unequal, line),
             Some((Victims::Direct, _)) => {
-                self.hot.copy(Word, A, Reg::Lines.at(offset));
-                [line, Tags::EMPTY].into_iter().for_each(|held| self.fail_if(Word, A, Equal, held));
+                self.fail_if(Word, Reg::Lines.at(offset), Equal, line);
                 self.hot.store(Word, Reg::Lines.at(offset), line);
                 self.hot.add_to_long(field!(replaced), 1);
             }

@@ -11,7 +11,7 @@ use crate::exec::jit::memo::tables::Tree;
 use crate::exec::jit::trace::Passage;
 use crate::timing::memory::access::Access;
 use crate::timing::memory::cache::{Cache, CacheTables, VictimTables};
-use crate::timing::predictors::branch_cache::{Entry, OpenJump};
+use crate::timing::predictors::branch_cache::Entry;
 use crate::timing::predictors::layout::PredictorTables;
 use crate::timing::Answer;
 
@@ -53,8 +53,6 @@ pub struct Frame<'a> {
     pub late: *const Passage,
     /// `OutcomeCounts::table`.
     pub counts: *mut u64,
-    pub open_jump: OpenJump,
-    pub node: u32,
     pub tables: Tables,
     /// The end of `Profiled::outcomes`.
     pub profiled: *mut u32,
@@ -62,7 +60,8 @@ pub struct Frame<'a> {
     pub passage: *const Passage,
     pub log: *const Access,
     pub now: u64,
-    /// That of `node`, at which the last script has ended.
+    /// Where the last script has ended, and the answer there.
+    pub node: u32,
     pub answer: Answer,
     pub world: World<'a>,
 }
@@ -88,7 +87,7 @@ pub struct World<'a> {
     pub replay: Replay<'a>,
     pub tree: &'a Tree,
     pub counts: &'a mut OutcomeCounts,
-    pub guesses: Option<&'a mut Guesses>,
+    pub guesses: Option<&'a Guesses>,
 }
 
 impl Side {

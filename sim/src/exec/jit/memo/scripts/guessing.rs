@@ -26,8 +26,7 @@ fn of_entry(run: &Run, offset: usize) -> Place {
 impl Writer<'_> {
     /// Leaves a bit in `C` for each that was wrong.
     pub fn guess(&mut self, guesses: &Guesses, open: OpenJump) {
-        let (numbers, leaves_open) = guesses.known(self.sample.start.passage, open);
-        self.hot.store(Word, field!(open_jump), leaves_open.0);
+        let numbers = guesses.numbers_of_runs(self.sample.start.passage, open);
         self.hot.copy(Word, C, 0);
         if numbers.is_empty() {
             return;

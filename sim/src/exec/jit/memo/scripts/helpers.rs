@@ -124,7 +124,7 @@ extern "C" fn train(frame: &mut Frame, address: u32, place: u32, _: u64, _: *con
 
 extern "C" fn guess(frame: &mut Frame, run: u32, wrong: u32, _: u64, _: *const Access) -> Answer {
     let World { guesses, replay, .. } = &mut frame.world;
-    let runs = guesses.as_ref().expect("only a core with guesses makes them").runs(run..run + 1);
+    let runs = guesses.expect("only a core with guesses makes them").runs(run..run + 1);
     (wrong | replay.instruments.hierarchy.branch_cache.guess_all(runs)).into()
 }
 

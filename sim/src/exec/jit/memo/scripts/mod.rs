@@ -84,6 +84,8 @@ pub struct Scripts {
     replays: Vec<u8>,
     patience: u8,
     is_profiled: bool,
+    /// A script has found no room.
+    pub is_full: bool,
 }
 
 impl Sample<'_> {
@@ -119,7 +121,7 @@ impl Scripts {
         code.write(0, &gate.bytes)?;
         let (ends, entries) = ([gate.here(), HOT_BYTES], vec![code.address_of(routines.leave); 1 << ENTRY_BITS].into());
         let (patience, (starts, forks, replays)) = (if is_patient { PATIENCE } else { 1 }, Default::default());
-        Ok(Self { code, routines, ends, entries, starts, forks, replays, patience, is_profiled })
+        Ok(Self { code, routines, ends, entries, starts, forks, replays, patience, is_profiled, is_full: false })
     }
 
     /// Counts a replay, and gives whether its outcome is now due for a script.
@@ -131,10 +133,10 @@ impl Scripts {
         *replays == self.patience
     }
 
-    /// Writes what is missing of the path to the sample's outcome, if it can.
+    /// Writes what is missing of the path to the sample's outcome, if it can. Gives whether it did.
     #[cold]
-    pub fn write(&mut self, sample: &Sample) {
-        let Some(steps) = sample.steps() else { return };
+    pub fn write(&mut self, sample: &Sample) -> bool {
+        let Some(steps) = sample.steps() else { return false };
         self.forks.resize(sample.tree.nodes.len(), UNWRITTEN);
         let (old, new) = steps.split_at(steps.partition_point(|step| self.forks[step.node as usize] != UNWRITTEN));
         let mut writer =
@@ -149,7 +151,8 @@ impl Scripts {
         writer.end(sample.outcome, self.is_profiled);
         let Writer { hot, cold, .. } = writer;
         if hot.here() > HOT_BYTES || cold.here() > HOT_BYTES + COLD_BYTES {
-            return;
+            self.is_full = true;
+            return false;
         }
         self.put(hot.origin, &hot.bytes);
         self.put(cold.origin, &cold.bytes);
@@ -162,6 +165,7 @@ impl Scripts {
         }
         forks.into_iter().for_each(|(node, jump)| self.forks[node as usize] = jump.0 as u32);
         self.ends = [hot.here(), cold.here()];
+        true
     }
 
     /// Gives the start at which it can be entered. The first script of a passage and a state makes the guesses.
@@ -216,7 +220,6 @@ impl Scripts {
             replaced: 0,
             late: std::ptr::null(),
             counts: world.counts.table(),
-            open_jump: world.guesses.as_ref().map_or(OpenJump::NONE, |guesses| guesses.open),
             node: NO_NODE,
             tables: Tables::of(&mut world.replay),
             profiled: profiled.as_mut().map_or(std::ptr::null_mut(), |it| it.spare_capacity_mut().as_mut_ptr().cast()),
@@ -234,8 +237,7 @@ impl Scripts {
             (frame.passage.offset_from(passages.as_ptr()) as usize, frame.log.offset_from(log) as usize)
         };
         *cursor = Cursor { passage, start: frame.start, position, now: frame.now };
-        let World { replay, guesses, .. } = frame.world;
-        guesses.into_iter().for_each(|guesses| guesses.open = frame.open_jump);
+        let replay = frame.world.replay;
         replay.instruments.hierarchy.code.cache.iter_mut().for_each(|il1| il1.count_replaced(frame.replaced));
         replay.instruments.tally.instructions += frame.instructions;
         replay.instruments.trail.passed += frame.checkpoints;

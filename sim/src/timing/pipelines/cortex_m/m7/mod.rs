@@ -230,7 +230,7 @@ impl Pipeline for CortexM7 {
         state.open_jump
     }
 
-    fn guesses<'a>(&self, mut open: OpenJump, steps: impl Iterator<Item = Step<'a>>) -> (Vec<Branch>, OpenJump) {
+    fn guesses<'a>(&self, mut open: OpenJump, steps: impl Iterator<Item = Step<'a>>) -> Vec<Branch> {
         let mut guesses = Vec::new();
         for step @ Step { instruction, passed, .. } in steps {
             guesses.extend(open.close(instruction.at.address));
@@ -239,7 +239,7 @@ impl Pipeline for CortexM7 {
                 open = if passed { branches::left_open(instruction) } else { OpenJump::NONE };
             }
         }
-        (guesses, open)
+        guesses
     }
 
     fn probe(&self, instruction: &Instruction) -> Probe {
