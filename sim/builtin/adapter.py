@@ -25,7 +25,6 @@ from armcycles.sim.builtin.crashes import crash
 from armcycles.sim.builtin.ends import judge_end
 
 _INSTRUCTIONS_PER_SECOND = {"jit": 400e6, "interpreter": 5e6}
-_CLASSIFIED_PER_SECOND = 40e6
 
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/(\d+)")
 _PROGRESS = re.compile(rb"armcycles-progress (\d+)\n")
@@ -162,8 +161,7 @@ def version_text(answer: dict[str, Any]) -> str:
 
 def estimate_seconds(instructions: int, options: Options) -> float:
     """Roughly how long a simulation takes on a current PC."""
-    rate = _INSTRUCTIONS_PER_SECOND[options.engine]
-    return instructions / (min(rate, _CLASSIFIED_PER_SECOND) if options.classify_misses else rate)
+    return instructions / _INSTRUCTIONS_PER_SECOND[options.engine]
 
 
 def find_program() -> Path:

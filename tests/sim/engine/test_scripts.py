@@ -115,6 +115,16 @@ def test_each_page_is_counted_whichever_word_of_a_block_comes_to_it(tmp_path, co
     assert scripted(programs.assemble(core, text, tmp_path), core=core)["pages"] >= 160
 
 
+def test_a_long_store_counts_the_next_page_though_a_short_one_from_its_address_did_not(tmp_path):
+    # This board's small lines make the JIT's blocks shorter than a store can be.
+    short = "mov lr, #60; 2: stm r12, {r0, r1}; subs lr, #1; bne 2b"
+    long = "mov lr, #60; 3: cmp lr, #1; moveq r8, r12; movne r8, r9; stm r8, {r0-r7, r9, r10}; subs lr, #1; bne 3b"
+    text = f"""ldr r9, =table; mov r11, #8; 1: add r12, r9, #4096 - 32; {short}; {long}
+        add r9, #8192; subs r11, #1; bne 1b; {EXIT}; .bss; .balign 4096; table: .space 65536"""
+    board = "stm32f407-discovery"
+    assert scripted(programs.assemble(board, text, tmp_path), core=board)["pages"] == 1 + 16
+
+
 def test_the_order_of_hits_decides_the_class_of_a_miss(assemble):
     load = f"{DRAW}; lsr r0, r6, #{{}}; ldr r0, [r4, r0, lsl #5]"
     text = f"""{START}; ldr r4, =table; mov r5, #2048; 1: mov r3, #12; 2: {load.format(30)}; subs r3, #1; bne 2b

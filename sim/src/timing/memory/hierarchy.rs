@@ -337,7 +337,7 @@ impl Hierarchy {
     }
 
     #[inline(always)]
-    fn is_dropped(&self, access: Access) -> bool {
+    pub fn is_dropped(&self, access: Access) -> bool {
         access.is_stray() && !self.is_mapped(access)
     }
 

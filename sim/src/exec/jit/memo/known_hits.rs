@@ -176,10 +176,10 @@ impl KnownHits {
         }
     }
 
-    /// A span may reach into the next block, whose page must not be counted before it is used.
+    /// A span may reach into the next page, which must not be counted before it is used.
     fn has_next_page(&self, block: u32, instruments: &Instruments) -> bool {
-        let next = block.wrapping_add(1 << self.data.bits);
-        next % PAGE != 0 || instruments.footprint.has_page(next)
+        let last_word = block + ((1 << self.data.bits) - 4);
+        instruments.footprint.has_page(last_word.wrapping_add(4 * (u32::from(Access::LONGEST_SPAN) - 1)))
     }
 
     /// Reads what will be looked up for these accesses. All at once, the host's cache misses overlap.

@@ -130,7 +130,9 @@ impl<P: Pipeline> Memo<P> {
         deadline: Deadline,
     ) -> usize {
         self.position = meter.instruments.log.history;
-        self.read_ahead_if_missing(&meter.instruments);
+        if !self.nature.settles_by_region {
+            self.read_ahead_if_missing(&meter.instruments);
+        }
         let mut done = 0;
         while done < passages.len() {
             let reached = self.run_scripts(passages, &mut done, memory, &mut meter.instruments, deadline.cycle);

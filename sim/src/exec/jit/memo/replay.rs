@@ -77,13 +77,19 @@ impl<'a> Replay<'a> {
 
     #[inline(always)]
     pub fn answer(&mut self, question: &Question<Offset>, cycle: u64) -> Answer {
+        // It reaches no cache, and to look it up among the known hits would cost the host a page.
+        let is_wild = |slot| self.instruments.hierarchy.is_dropped(self.instruments.speculated(slot));
         let (way, access) = match *question {
             Question::Fetch(address) => return self.fetch(address, cycle),
             Question::Load(offset) => (Way::Load, self.logged(offset)),
             Question::Store(offset) => (Way::Store, self.logged(offset)),
             Question::Translate(offset) => (Way::Translate, self.logged(offset)),
-            Question::Speculate(Speculation::Load(slot)) => (Way::Load, self.instruments.speculated(slot)),
-            Question::Speculate(Speculation::Translate(slot)) => (Way::Translate, self.instruments.speculated(slot)),
+            Question::Speculate(Speculation::Load(slot)) if !is_wild(slot) => {
+                (Way::Load, self.instruments.speculated(slot))
+            }
+            Question::Speculate(Speculation::Translate(slot)) if !is_wild(slot) => {
+                (Way::Translate, self.instruments.speculated(slot))
+            }
             Question::Predict { address, in_flight } => return self.instruments.hierarchy.predict(address, in_flight),
             Question::Train { address, taken, place } => {
                 return self.instruments.hierarchy.train(address, taken, place)
