@@ -64,11 +64,8 @@ pub fn for_this_host(optimisations: Optimisations) -> Box<dyn Backend> {
 /// None if the host allows no generated code.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 fn native(optimisations: Optimisations) -> Option<Box<dyn Backend>> {
-    #[cfg(target_arch = "aarch64")]
-    use super::a64::A64 as ThisHost;
-    #[cfg(target_arch = "x86_64")]
-    use super::x64::X64 as ThisHost;
-    Some(Box::new(super::native::Native::<ThisHost>::new(optimisations.has(Optimisation::Intrinsics)).ok()?))
+    use super::native::{Native, ThisHost};
+    Some(Box::new(Native::<ThisHost>::new(optimisations.has(Optimisation::Intrinsics)).ok()?))
 }
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]

@@ -159,9 +159,25 @@ impl KnownHits {
         self.data.glance().holds(access)
     }
 
+    /// Counts the pages of an access that was made.
+    #[inline(always)]
+    pub fn count_pages(
+        &mut self,
+        access: Access,
+        settles_by_region: bool,
+        memory: &Memory,
+        instruments: &mut Instruments,
+    ) {
+        if settles_by_region {
+            self.mark(access, memory, instruments);
+        } else {
+            instruments.note_new_pages(memory, access);
+        }
+    }
+
     /// Where data settles by region, counts the pages of an access that was made, and marks its block.
     #[inline(always)]
-    pub fn mark(&mut self, access: Access, memory: &Memory, instruments: &mut Instruments) {
+    fn mark(&mut self, access: Access, memory: &Memory, instruments: &mut Instruments) {
         if self.holds(access) {
             return;
         }

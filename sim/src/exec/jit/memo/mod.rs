@@ -219,11 +219,7 @@ impl<P: Pipeline> Memo<P> {
     fn count_pages(&mut self, places: Range<usize>, memory: &Memory, instruments: &mut Instruments) {
         for place in places {
             let access = instruments.log.entries[place];
-            if self.nature.settles_by_region {
-                self.known_hits.mark(access, memory, instruments);
-            } else {
-                instruments.note_new_pages(memory, access);
-            }
+            self.known_hits.count_pages(access, self.nature.settles_by_region, memory, instruments);
         }
     }
 }

@@ -19,6 +19,11 @@ const CODE_BYTES: usize = 24 << 20;
 const RESERVE_BYTES: usize = 1 << 18;
 pub const JUMP_SLOTS: usize = 1 << 12;
 
+#[cfg(target_arch = "aarch64")]
+pub type ThisHost = super::a64::A64;
+#[cfg(target_arch = "x86_64")]
+pub type ThisHost = super::x64::X64;
+
 /// An instruction set to compile for. Offsets count from the start of the `Gate`.
 pub trait Host: Sized {
     /// Also gives the code of the `Gate`, and of the routines after it.

@@ -98,10 +98,6 @@ impl Code {
 }
 
 impl Encode for Code {
-    fn aim(jump: Jump, target: usize) -> [u8; 4] {
-        (BRANCH | (target.wrapping_sub(jump.0 - 4) as u32) << 4 >> 6).to_le_bytes()
-    }
-
     fn enter(&mut self) {
         asm!(self; stp x19, x20, [sp, -64]!; stp x21, x22, [sp, 16]; stp x23, x24, [sp, 32]; stp x25, x30, [sp, 48]);
         asm!(self; mov x19, x0);
@@ -194,7 +190,7 @@ impl Encode for Code {
 
     fn call(&mut self, routine: usize) {
         let call = self.jump();
-        let word = u32::from_le_bytes(Self::aim(call, routine)) | WITH_LINK;
+        let word = u32::from_le_bytes(call.aimed_at(routine)) | WITH_LINK;
         self.bytes[call.0 - self.origin - 4..].copy_from_slice(&word.to_le_bytes());
     }
 

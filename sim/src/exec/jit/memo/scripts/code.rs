@@ -1,5 +1,7 @@
 //! The few operations that scripts are made of. `x64.rs` and `a64.rs` encode each.
 
+use crate::exec::jit::native::{Host, ThisHost};
+
 /// The first three are free. The others hold the same all through, and a call keeps them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reg {
@@ -122,9 +124,6 @@ impl From<u32> for Value {
 
 /// What a host must encode. Only `copy`, `store` and `jump_if` take a byte or a half.
 pub trait Encode {
-    /// The last bytes of a jump that is to go to `target`.
-    fn aim(jump: Jump, target: usize) -> [u8; 4];
-
     /// The start of a function of the `Frame`, and its end.
     fn enter(&mut self);
     fn leave(&mut self);
@@ -157,6 +156,13 @@ pub trait Encode {
     fn jump_via(&mut self, place: Place);
 }
 
+impl Jump {
+    /// Its last bytes, if it is to go to `target`.
+    pub fn aimed_at(self, target: usize) -> [u8; 4] {
+        ThisHost::aim(self.0, target)
+    }
+}
+
 impl Code {
     pub fn at(origin: usize) -> Self {
         Self { origin, bytes: Vec::with_capacity(1 << 12) }
@@ -168,7 +174,20 @@ impl Code {
 
     /// For one of its own jumps.
     pub fn point(&mut self, jump: Jump, target: usize) {
-        self.bytes[jump.0 - self.origin - 4..][..4].copy_from_slice(&Self::aim(jump, target));
+        self.bytes[jump.0 - self.origin - 4..][..4].copy_from_slice(&jump.aimed_at(target));
+    }
+
+    pub fn go_if(
+        &mut self,
+        size: Size,
+        left: impl Into<Value>,
+        relation: Relation,
+        right: impl Into<Value>,
+        target: usize,
+    ) -> Jump {
+        let jump = self.jump_if(size, left, relation, right);
+        self.point(jump, target);
+        jump
     }
 
     pub fn jump_to(&mut self, target: usize) -> Jump {

@@ -89,8 +89,7 @@ pub fn gate(hierarchy: &Hierarchy) -> (Code, Routines) {
 
     let mut helpers: [usize; FUNCTIONS.len()] = std::array::from_fn(|number| {
         let start = code.here();
-        let is_late = code.jump_if(Long, Reg::Passage, Equal, field!(late));
-        code.point(is_late, give_up);
+        let _ = code.go_if(Long, Reg::Passage, Equal, field!(late), give_up);
         let shares_clock = has_clock && number <= LAST_TO_USE_LINES as usize;
         if shares_clock {
             store_clock(&mut code);

@@ -96,10 +96,8 @@ extern "C" fn constant(frame: &mut Frame, offset: u32, cycle: u32, began: u64, l
 /// An access of an earlier stretch may belong to the last interval, and has had its page counted there.
 #[inline(never)]
 extern "C" fn ask<const WAY: u8>(replay: &mut Replay, access: Access, now: u64, offset: Offset) -> Answer {
-    if offset >= 0 && replay.nature.settles_by_region {
-        replay.known_hits.mark(access, replay.memory, replay.instruments);
-    } else if offset >= 0 {
-        replay.instruments.note_new_pages(replay.memory, access);
+    if offset >= 0 {
+        replay.known_hits.count_pages(access, replay.nature.settles_by_region, replay.memory, replay.instruments);
     }
     replay.ask_hierarchy(WAYS[WAY as usize], access, now)
 }

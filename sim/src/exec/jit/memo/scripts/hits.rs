@@ -35,13 +35,9 @@ fn test_latest(code: &mut Code, offset: Offset, block_bits: u32, cycle: i32, fai
 }
 
 impl Writer<'_> {
-    fn is_hit(&self, step: Step) -> bool {
-        self.sample.hierarchy.settled_answer(&step.question) == Some(step.answer as Answer)
-    }
-
     pub fn test_data(&mut self, way: Way, offset: Offset, step: Step) {
         let (sample, [_, blocks]) = (self.sample, self.sample.known_hits.glances());
-        let (access, is_hit, delay) = (sample.logged(offset), self.is_hit(step), Delay::from(step.answer as Answer));
+        let (access, is_hit, delay) = (sample.logged(offset), sample.is_hit(step), Delay::from(step.answer as Answer));
         let may_be_latest = way == Way::Load && !sample.nature.settles_by_region && sample.hierarchy.is_plain(access);
         let waits = may_be_latest
             && !delay.from_tlb
@@ -146,7 +142,7 @@ impl Writer<'_> {
     }
 
     pub fn test_fetch(&mut self, address: u32, step: Step) {
-        if !self.is_hit(step) {
+        if !self.sample.is_hit(step) {
             return;
         }
         let (hierarchy, [blocks, _]) = (self.sample.hierarchy, self.sample.known_hits.glances());

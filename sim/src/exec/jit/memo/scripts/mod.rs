@@ -32,7 +32,7 @@ use crate::timing::memory::access::Access;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::predictors::branch_cache::OpenJump;
 use crate::timing::{Answer, Question};
-use code::{Code, Encode, Jump};
+use code::{Code, Jump};
 pub use frame::World;
 use frame::{Frame, Tables, NO_NODE};
 use gate::{gate, Routines, ENTRY_BITS};
@@ -104,11 +104,15 @@ impl Sample<'_> {
         self.tree.path_of(self.outcome.number).into_iter().map(step).collect()
     }
 
+    fn is_hit(&self, step: Step) -> bool {
+        self.hierarchy.settled_answer(&step.question) == Some(step.answer as Answer)
+    }
+
     /// Whether its script would take a whole passage, and change nothing before its end unless by a call.
     fn only_looks(&self, steps: &[Step]) -> bool {
         let looks = |step: &Step| match step.question {
             Question::Load(_) | Question::Store(_) => true,
-            _ => self.hierarchy.settled_answer(&step.question) == Some(step.answer as Answer),
+            _ => self.is_hit(*step),
         };
         let is_whole = self.start.progress == Progress::NONE && self.outcome.next_index == 0;
         is_whole && self.hierarchy.minds_hits() == [false; 2] && steps.iter().all(looks)
@@ -161,7 +165,7 @@ impl Scripts {
             self.entries[start.slot(ENTRY_BITS)] = self.code.address_of(hot.origin);
         } else {
             let jump = Jump(self.forks[forks[0].0 as usize] as usize);
-            self.put(jump.0 - 4, &Code::aim(jump, hot.origin));
+            self.put(jump.0 - 4, &jump.aimed_at(hot.origin));
         }
         forks.into_iter().for_each(|(node, jump)| self.forks[node as usize] = jump.0 as u32);
         self.ends = [hot.here(), cold.here()];

@@ -106,8 +106,7 @@ impl Writer<'_> {
         hot.copy(Long, C, field!(tables.predictor.in_flight));
         hot.copy(Word, B, spent());
         hot.apply(Word, B, Add, i32::from(in_flight));
-        let beyond = hot.jump_if(Word, B, Above, end());
-        hot.point(beyond, self.cold.here());
+        let _ = hot.go_if(Word, B, Above, end(), self.cold.here());
         self.cold.copy(Word, B, end());
         let _ = self.cold.jump_to(hot.here());
         hot.apply(Word, B, Add, 1);

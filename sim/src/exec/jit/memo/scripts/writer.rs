@@ -53,19 +53,6 @@ impl<'a> Writer<'a> {
         if jump.0 > self.cold.origin { &mut self.cold } else { &mut self.hot }.point(jump, target);
     }
 
-    fn go_if(
-        &mut self,
-        size: Size,
-        left: impl Into<Value>,
-        relation: Relation,
-        right: impl Into<Value>,
-        to: usize,
-    ) -> Jump {
-        let jump = self.hot.jump_if(size, left, relation, right);
-        self.hot.point(jump, to);
-        jump
-    }
-
     pub fn fail_if(&mut self, size: Size, left: impl Into<Value>, relation: Relation, right: impl Into<Value>) {
         let jump = self.hot.jump_if(size, left, relation, right);
         self.fail_by(jump);
@@ -105,7 +92,7 @@ impl<'a> Writer<'a> {
                 },
                 Value::Constant,
             );
-            let _ = self.go_if(Long, actual, Unequal, wanted, otherwise);
+            let _ = self.hot.go_if(Long, actual, Unequal, wanted, otherwise);
         }
     }
 
@@ -114,11 +101,10 @@ impl<'a> Writer<'a> {
     pub fn mind_deadline(&mut self, only_looks: bool) {
         self.hot.locate(A, Reg::Began.at(self.sample.longest));
         let otherwise = if only_looks { self.cold.here() } else { self.routines.leave };
-        let _ = self.go_if(Long, A, NotBelow, field!(deadline), otherwise);
+        let _ = self.hot.go_if(Long, A, NotBelow, field!(deadline), otherwise);
         if only_looks {
             self.cold.locate(A, Reg::Began.at(self.sample.outcome.cycles));
-            let is_too_late = self.cold.jump_if(Long, A, NotBelow, field!(deadline));
-            self.cold.point(is_too_late, self.routines.leave);
+            let _ = self.cold.go_if(Long, A, NotBelow, field!(deadline), self.routines.leave);
             self.cold.store(Long, field!(late), Reg::Passage);
             let _ = self.cold.jump_to(self.hot.here());
         }
@@ -126,7 +112,7 @@ impl<'a> Writer<'a> {
 
     /// With the wrong guesses in `C`, goes on if they give this start, and else to the script of the one that they give.
     pub fn expect_guesses(&mut self, start: Start) {
-        let _ = self.go_if(Word, C, Unequal, start.progress.wrong_guesses(), self.cold.here());
+        let _ = self.hot.go_if(Word, C, Unequal, start.progress.wrong_guesses(), self.cold.here());
         self.hot.set(C, start.without_passage());
         self.cold.apply(Long, C, ShiftLeft, 32 + Progress::INDEX_BITS);
         self.cold.set(A, Start { progress: Progress::guessed(0), ..start }.without_passage());
@@ -140,7 +126,7 @@ impl<'a> Writer<'a> {
 
     /// Goes on if the step's node has got its answer. Gives the jump that any other one takes.
     pub fn take_fork(&mut self, step: Step) -> Jump {
-        self.go_if(Long, A, Unequal, step.answer, self.routines.fork)
+        self.hot.go_if(Long, A, Unequal, step.answer, self.routines.fork)
     }
 
     /// Must follow each step, and stands in for one that another script has.
@@ -167,10 +153,9 @@ impl<'a> Writer<'a> {
             code.call(self.routines.helpers[helper as usize]);
         }
         if is_tested {
-            let back = self.cold.jump_if(Long, A, Equal, step.answer);
-            self.cold.point(back, self.hot.here());
+            let _ = self.cold.go_if(Long, A, Equal, step.answer, self.hot.here());
         } else {
-            let _ = self.go_if(Long, A, Unequal, step.answer, self.cold.here());
+            let _ = self.hot.go_if(Long, A, Unequal, step.answer, self.cold.here());
         }
         self.cold.copy(Word, B, step.node);
         self.cold.jump_to(self.routines.fork)
@@ -270,7 +255,7 @@ impl<'a> Writer<'a> {
         );
         if outcome.next_index == 0 {
             hot.apply(Long, Reg::Passage, Add, size_of_val(&start.passage) as i32);
-            let _ = self.go_if(Long, Reg::Passage, NotBelow, field!(passages_end), self.routines.leave);
+            let _ = self.hot.go_if(Long, Reg::Passage, NotBelow, field!(passages_end), self.routines.leave);
         }
         go_on(&mut self.hot);
     }

@@ -84,10 +84,6 @@ impl Code {
 }
 
 impl Encode for Code {
-    fn aim(jump: Jump, target: usize) -> [u8; 4] {
-        (target.wrapping_sub(jump.0) as u32).to_le_bytes()
-    }
-
     fn enter(&mut self) {
         asm!(self; push rbx; push rbp; push r12; push r13; push r14; push r15; mov rbp, rdi);
     }
