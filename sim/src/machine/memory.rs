@@ -145,6 +145,18 @@ impl Memory {
         is_allowed.then_some(()).ok_or(Abort::Protected(address, purpose))
     }
 
+    /// Whether one region holds all these bytes and allows it, with no MPU to ask.
+    #[inline]
+    pub fn is_plainly_open(&self, start: u32, length: u32, write: bool) -> bool {
+        let Some(end) = start.checked_add(length).filter(|_| self.protection.is_none()) else { return false };
+        let first = self.regions.iter().find(|region| region.addresses.start < end && start < region.addresses.end);
+        first.is_some_and(|Region { addresses, content }| {
+            addresses.start <= start
+                && end <= addresses.end
+                && matches!(content, Content::Bytes(rights) if rights.write || !write)
+        })
+    }
+
     /// Checks every byte of a range.
     pub fn check_all(&self, start: u32, length: u32, write: bool) -> Result<(), Abort> {
         self.check(start, write)?;

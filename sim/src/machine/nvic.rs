@@ -185,7 +185,8 @@ impl Nvic {
         waiting.min_by_key(|exception| self.priority(*exception))
     }
 
+    #[inline]
     pub fn preempting(&self, priority: Priority) -> Option<Exception> {
-        self.most_urgent().filter(|exception| self.beats(*exception, priority))
+        (!self.pending.is_empty()).then(|| self.most_urgent())?.filter(|exception| self.beats(*exception, priority))
     }
 }

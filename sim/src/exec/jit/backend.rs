@@ -1,6 +1,6 @@
 //! What a host must supply to run the IR, and what it may call on.
 
-use super::ir::{changes_mask, Node};
+use super::ir::{changes_mask, sets_process_stack, Node};
 use super::portable::Portable;
 use super::rooms::Rooms;
 use super::trace::Passage;
@@ -25,9 +25,18 @@ pub struct Entry(pub usize);
 pub enum Departure {
     /// The next instruction is the interpreter's.
     Interpret,
-    LogFull,
+    /// It has made the effort that it was allowed.
+    Spent,
     /// Through an exit that is not linked yet, which the back end knows by this number.
     Jump(usize),
+}
+
+/// What one run of translated code has done.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    pub departure: Departure,
+    pub passages: usize,
+    pub effort: u32,
 }
 
 pub trait Backend {
@@ -45,15 +54,16 @@ pub trait Backend {
     /// The call comes again when `to` gets a better block.
     fn link(&mut self, exit: usize, to: Location, entry: Entry);
 
-    /// Runs block after block while there is a passage to fill, and sets `cpu.at`. Gives how many it filled.
-    /// The log has room for all their accesses.
+    /// Runs block after block until it has made that much effort, and sets `cpu.at`.
+    /// There is room for as many passages, and the log has room for all their accesses.
     fn run(
         &mut self,
         entry: Entry,
+        effort: u32,
         world: &mut World,
         passages: &mut [Passage],
         log: &mut AccessLog,
-    ) -> (Departure, usize);
+    ) -> Batch;
 }
 
 pub fn for_this_host(optimisations: Optimisations) -> Box<dyn Backend> {
@@ -117,7 +127,8 @@ impl World<'_> {
         }
         let cpu = &mut *self.cpu;
         let will_fail = instruction.class == Class::Exclusive && instruction.usage.stores > 0 && !cpu.system.exclusive;
-        if will_fail || !self.may_change_masks && changes_mask(instruction) {
+        let leaves_stack = cpu.system.on_process_stack && sets_process_stack(instruction);
+        if will_fail || leaves_stack || !self.may_change_masks && changes_mask(instruction) {
             return false;
         }
         let before = (instruction.usage.writes & bit(SP) != 0).then(|| (cpu.registers, cpu.flags()));

@@ -1,25 +1,24 @@
-//! Copies of the pages that translated code may write, for when it has run too far.
+//! Copies of the memory that translated code may write, for when it has run too far.
 
-use super::rooms::MOST_ROOM;
-use crate::machine::memory::{Memory, PAGE};
+use std::ops::Range;
 
-/// What a guard allows from within a page may reach into the next.
-const BYTES: usize = (PAGE + MOST_ROOM) as usize;
-/// After so many backups, some of the pages may have gone out of use.
-const AGE: u32 = 64;
+use crate::machine::memory::Memory;
+
+/// After so many backups, some of it may have gone out of use.
+const AGE: u32 = 512;
 
 #[derive(Default)]
 pub struct Backup {
     is_open: bool,
     begun: u32,
-    pages: Vec<u32>,
+    ranges: Vec<Range<usize>>,
     bytes: Vec<u8>,
 }
 
 impl Backup {
-    /// Gives whether it is time to find out afresh which pages are in use.
+    /// Gives whether it is time to find out afresh what is in use.
     pub fn begin(&mut self) -> bool {
-        self.pages.clear();
+        self.ranges.clear();
         self.bytes.clear();
         (self.is_open, self.begun) = (true, (self.begun + 1) % AGE);
         self.begun == 0
@@ -29,18 +28,21 @@ impl Backup {
         self.is_open = false;
     }
 
-    pub fn add(&mut self, memory: &Memory, page: u32) {
+    pub fn add(&mut self, memory: &Memory, addresses: Range<usize>) {
         if self.is_open {
-            self.pages.push(page);
-            self.bytes.extend_from_slice(memory.bytes(page, BYTES as u32));
+            self.bytes.extend_from_slice(memory.bytes(addresses.start as u32, addresses.len() as u32));
+            self.ranges.push(addresses);
         }
     }
 
     /// Ends it, too. Where copies overlap, the earlier one counts.
     pub fn restore(&mut self, memory: &mut Memory) {
-        for (page, copy) in self.pages.iter().zip(self.bytes.chunks_exact(BYTES)).rev() {
+        let mut earlier = &self.bytes[..];
+        for addresses in self.ranges.iter().rev() {
+            let copy;
+            (earlier, copy) = earlier.split_at(earlier.len() - addresses.len());
             // SAFETY: `Memory::bytes` gave this range. Bytes that no guard allowed get the values that they have.
-            unsafe { memory.base().add(*page as usize).copy_from_nonoverlapping(copy.as_ptr(), BYTES) };
+            unsafe { memory.base().add(addresses.start).copy_from_nonoverlapping(copy.as_ptr(), copy.len()) };
         }
         self.end();
     }

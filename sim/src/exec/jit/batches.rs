@@ -3,7 +3,7 @@
 //! Translated code cannot tell the time. So near a deadline it runs ahead, and what cannot be timed before that is undone.
 //! Brief traces then go the last of the way, and they lead back to a full one after the interrupt.
 
-use super::backend::{Departure, Entry};
+use super::backend::{Batch, Departure, Entry};
 use super::pace::{Risk, LARGEST_BATCH};
 use super::trace::{Deadline, Length, Passage, Trace};
 use super::{Budget, Jit};
@@ -14,18 +14,18 @@ use crate::machine::Machine;
 use crate::measure::meter::{Instruments, Meter};
 use crate::timing::Pipeline;
 
-/// Running so many passages again costs about as much as a new fallback.
-const CHEAP_RERUN: usize = 16;
+/// Running so much effort again costs about as much as a new fallback.
+const CHEAP_RERUN: u32 = 256;
 /// The same, where it is unlikely to come to that.
-const RARE_RERUN: usize = 96;
+const RARE_RERUN: u32 = 2 * LARGEST_BATCH;
 /// So many brief passages may look for a full trace to go on with.
 const LONGEST_RESUMPTION: usize = 32;
 
 /// A state to go back to. `Rooms::backup` has its memory.
 pub struct Fallback {
     cpu: Cpu,
-    /// Those that have been timed since.
-    passages: usize,
+    /// That of the passages which have been timed since.
+    effort: u32,
     /// Another translation may divide the same instructions otherwise.
     traces: usize,
 }
@@ -44,7 +44,7 @@ impl<P: Pipeline> Jit<P> {
         self.paths.note_gap();
         self.drop_fallback();
         self.memo.iter().filter(|_| previous.is_some()).for_each(|memo| meter.state.clone_from(memo.state()));
-        previous
+        previous.map(|passage| passage.last_address(&self.store.traces))
     }
 
     /// Gives whether it ended at an instruction that translated code does not run.
@@ -53,7 +53,7 @@ impl<P: Pipeline> Jit<P> {
         machine: &mut Machine,
         meter: &mut Meter<P>,
         budget: Budget,
-        previous: &mut Option<u32>,
+        previous: &mut Option<Passage>,
     ) -> bool {
         let is_resuming = self.store.heat.trace_at(machine.cpu.at) == Some(Length::Brief);
         let mut resumption = if is_resuming { LONGEST_RESUMPTION } else { 0 };
@@ -70,15 +70,16 @@ impl<P: Pipeline> Jit<P> {
             }
             let Some(entry) = self.store.entry(machine, meter, rejoins) else { return true };
             came_from.into_iter().for_each(|departure| self.store.link(departure, machine.cpu.at, entry));
-            let (room @ 1.., risk) = self.next_batch(length, meter, budget) else { return false };
+            let (effort @ 1.., risk) = self.next_batch(length, meter, budget) else { return false };
             self.provide_for(risk, machine);
-            let (departure, count) = self.run_batch(entry, if resumes { 1 } else { room }, machine, meter);
+            let batch @ Batch { departure, passages: count, .. } =
+                self.run_batch(entry, if resumes { 1 } else { effort }, machine, meter);
             if previous.is_none() && count > 0 {
                 self.memo.iter_mut().for_each(|memo| memo.take_state(meter));
             }
-            let timed = self.time(count, length, &machine.memory, meter, (budget.deadline, risk));
-            let (passages, traces) = (&self.passages[..timed], &self.store.traces);
-            *previous = passages.last().map(|passage| passage.last_address(traces)).or(*previous);
+            let timed = self.time(batch, length, &machine.memory, meter, (budget.deadline, risk));
+            let passages = &self.passages[..timed];
+            *previous = passages.last().copied().or(*previous);
             let has_sample = length == Length::Full && self.paths.note(passages);
             (last, rejoins) = (Some((length, departure)), resumes);
             resumption = if resumes { resumption - timed } else { 0 };
@@ -111,21 +112,33 @@ impl<P: Pipeline> Jit<P> {
         if deadline.cycle == u64::MAX || !self.store.optimisations.has(Optimisation::BriefTraces) {
             return false;
         }
-        let needed = if self.runs_ahead() {
-            self.paces[Length::Full as usize].cycles_of_last_passages()
-        } else {
-            self.store.bounds(Length::Full).weight.cycles(deadline.slowest_access)
-        };
-        deadline.cycle == self.brief_until
-            || meter.instruments.hierarchy.now + P::LONGEST_BACKLOG + needed >= deadline.cycle
+        let left = deadline.cycle.saturating_sub(meter.instruments.hierarchy.now + P::LONGEST_BACKLOG);
+        match self.runs_ahead() {
+            _ if deadline.cycle == self.brief_until => true,
+            true => self.paces[Length::Full as usize].needs(left),
+            false => left <= self.store.bounds(Length::Full).weight.cycles(deadline.slowest_access),
+        }
     }
 
-    fn next_batch(&self, length: Length, meter: &Meter<P>, budget: Budget) -> (usize, Risk) {
+    /// Its effort. The last passage may begin with any less than that made.
+    fn next_batch(&self, length: Length, meter: &Meter<P>, budget: Budget) -> (u32, Risk) {
         let (Instruments { tally, hierarchy, .. }, bounds) = (&meter.instruments, self.store.bounds(length));
-        let most = budget.instructions.saturating_sub(tally.instructions) / bounds.instructions;
-        let left = budget.deadline.cycle.saturating_sub(hierarchy.now + P::LONGEST_BACKLOG + 1);
-        let longest = bounds.weight.cycles(budget.deadline.slowest_access);
-        self.paces[length as usize].batch(length, most, left, longest, self.runs_ahead())
+        let most =
+            budget.instructions.saturating_sub(tally.instructions + bounds.instructions - 1).min(LARGEST_BATCH.into());
+        let left = budget.deadline.cycle.saturating_sub(hierarchy.now);
+        let [longest, slowest_unit] =
+            [bounds.weight, bounds.weight_of_effort].map(|it| it.cycles(budget.deadline.slowest_access));
+        let spare = left.checked_sub(P::LONGEST_BACKLOG + 1 + longest);
+        if most == 0 || spare.is_some_and(|spare| spare >= most * slowest_unit) {
+            return (most as u32, Risk::None);
+        }
+        let sure = spare.map_or(0, |spare| 1 + spare / slowest_unit);
+        let (effort, risk) = if self.runs_ahead() {
+            self.paces[length as usize].batch(length, most, left, sure)
+        } else {
+            (sure, Risk::None)
+        };
+        (effort as u32, risk)
     }
 
     /// Follows whatever the interpreter has done.
@@ -143,38 +156,34 @@ impl<P: Pipeline> Jit<P> {
         }
     }
 
-    fn run_batch(
-        &mut self,
-        entry: Entry,
-        room: usize,
-        machine: &mut Machine,
-        meter: &mut Meter<P>,
-    ) -> (Departure, usize) {
+    fn run_batch(&mut self, entry: Entry, effort: u32, machine: &mut Machine, meter: &mut Meter<P>) -> Batch {
         let Instruments { log, trail, .. } = &mut meter.instruments;
         log.trim();
         trail.clear();
-        self.store.run(entry, machine, &mut self.passages[..room], log, trail)
+        self.store.run(entry, effort, machine, &mut self.passages, log, trail)
     }
 
     /// Gives how many of the passages it could time before the deadline.
     fn time(
         &mut self,
-        count: usize,
+        batch: Batch,
         length: Length,
         memory: &Memory,
         meter: &mut Meter<P>,
         (deadline, risk): (Deadline, Risk),
     ) -> usize {
         let minded = Deadline { cycle: if risk == Risk::None { u64::MAX } else { deadline.cycle }, ..deadline };
-        let (passages, traces, began) = (&self.passages[..count], &self.store.traces, meter.instruments.hierarchy.now);
+        let (passages, traces, began) =
+            (&self.passages[..batch.passages], &self.store.traces, meter.instruments.hierarchy.now);
         let timed = match &mut self.memo {
             Some(memo) => memo.time(passages, traces, memory, meter, minded),
             None => time_each_step(passages, traces, memory, meter),
         };
-        let Instruments { hierarchy, log, .. } = &meter.instruments;
+        let hierarchy = &meter.instruments.hierarchy;
         assert!(hierarchy.now <= deadline.cycle, "a passage took longer than its weight allows");
-        self.paces[length as usize].note(timed, log.length - log.history, hierarchy.now - began);
-        self.fallback.iter_mut().for_each(|fallback| fallback.passages += timed);
+        let effort = batch.effort - passages[timed..].iter().map(|passage| passage.effort(traces)).sum::<u32>();
+        self.paces[length as usize].note(timed, effort, hierarchy.now - began);
+        self.fallback.iter_mut().for_each(|fallback| fallback.effort = fallback.effort.saturating_add(effort));
         self.timed += timed as u64;
         timed
     }
@@ -182,10 +191,10 @@ impl<P: Pipeline> Jit<P> {
     fn provide_for(&mut self, risk: Risk, machine: &Machine) {
         let traces = self.store.traces.len();
         let longest_rerun = if risk == Risk::Slight { RARE_RERUN } else { CHEAP_RERUN };
-        let serves = |old: &Fallback| old.traces == traces && old.passages <= longest_rerun;
+        let serves = |old: &Fallback| old.traces == traces && old.effort <= longest_rerun;
         if risk != Risk::None && !self.fallback.as_ref().is_some_and(serves) {
             self.store.rooms.begin_backup(&machine.memory);
-            self.fallback = Some(Fallback { cpu: machine.cpu.clone(), passages: 0, traces });
+            self.fallback = Some(Fallback { cpu: machine.cpu.clone(), effort: 0, traces });
         }
     }
 
@@ -196,13 +205,13 @@ impl<P: Pipeline> Jit<P> {
 
     /// Brings the machine to the end of the last passage that was timed.
     fn fall_back(&mut self, machine: &mut Machine, meter: &mut Meter<P>) {
-        let Fallback { cpu, mut passages, .. } = self.fallback.take().expect("only a batch at risk is cut short");
+        let Fallback { cpu, mut effort, .. } = self.fallback.take().expect("only a batch at risk is cut short");
         machine.cpu = cpu;
         self.store.rooms.backup.restore(&mut machine.memory);
         meter.instruments.log.trim();
-        while passages > 0 {
+        while effort > 0 {
             let entry = self.store.entry(machine, meter, false).expect("it has run before");
-            passages -= self.run_batch(entry, passages.min(LARGEST_BATCH), machine, meter).1;
+            effort -= self.run_batch(entry, effort.min(LARGEST_BATCH), machine, meter).effort;
             meter.instruments.log.length = meter.instruments.log.history;
         }
         self.undone += 1;

@@ -67,7 +67,7 @@ pub struct Statistics {
 pub struct Jit<P: Pipeline> {
     store: Store,
     memo: Option<Memo<P>>,
-    passages: Box<[Passage; LARGEST_BATCH]>,
+    passages: Vec<Passage>,
     /// By `Length`.
     paces: [Pace; 2],
     paths: Paths,
@@ -89,7 +89,7 @@ impl<P: Pipeline> Jit<P> {
         Ok(Self {
             store: Store::new(optimisations)?,
             memo,
-            passages: Box::new([Passage::default(); LARGEST_BATCH]),
+            passages: vec![Passage::default(); LARGEST_BATCH as usize],
             paces: Default::default(),
             paths: Paths::new(optimisations.has(Optimisation::Patience)),
             fallback: None,

@@ -4,9 +4,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use rustc_hash::FxHashMap;
 
-use super::backend::{Backend, Departure, Entry, World};
+use super::backend::{Backend, Batch, Departure, Entry, World};
 use super::ir::{Guard, Handover, Logic, Node, Op, Place, Test, Value};
-use super::trace::Passage;
+use super::trace::{Passage, Route};
 use crate::isa::execute::{add, divide, long_product, shift};
 use crate::isa::instruction::{Location, Reg};
 use crate::isa::usage::{Flags, C, N, V, Z};
@@ -17,7 +17,7 @@ const MOST_NODES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Portable {
-    blocks: Vec<(Location, Vec<Node>)>,
+    blocks: Vec<Vec<Node>>,
     nodes: usize,
     mode: usize,
     links: FxHashMap<(usize, Location), Entry>,
@@ -36,9 +36,9 @@ impl Backend for Portable {
         self.mode = mode;
     }
 
-    fn compile(&mut self, start: Location, block: Vec<Node>) -> Entry {
+    fn compile(&mut self, _: Location, block: Vec<Node>) -> Entry {
         self.nodes += block.len();
-        self.blocks.push((start, block));
+        self.blocks.push(block);
         Entry(self.blocks.len() - 1)
     }
 
@@ -49,29 +49,34 @@ impl Backend for Portable {
     fn run(
         &mut self,
         mut entry: Entry,
+        effort: u32,
         world: &mut World,
         passages: &mut [Passage],
         log: &mut AccessLog,
-    ) -> (Departure, usize) {
-        for (count, passage) in passages.iter_mut().enumerate() {
+    ) -> Batch {
+        let mut batch = Batch { departure: Departure::Spent, passages: 0, effort: 0 };
+        while batch.effort < effort {
             let mut run = Run { world, log, address: 0, scratch: 0, outcomes: [0; 4] };
-            let Break(Exit { route, to, departure }) = run.nodes(&self.blocks[entry.0].1) else {
+            let Break(Exit { route, to, departure }) = run.nodes(&self.blocks[entry.0]) else {
                 unreachable!("a block ends by leaving")
             };
-            *passage = Passage(u64::from(u32::from_le_bytes(run.outcomes)) << 32 | u64::from(route.unwrap_or(0)));
+            if let Some(route) = route {
+                passages[batch.passages] =
+                    Passage(u64::from(u32::from_le_bytes(run.outcomes)) << 32 | u64::from(route.word));
+                (batch.passages, batch.effort) = (batch.passages + 1, batch.effort + route.effort);
+            }
             world.cpu.at = to;
             match self.links.get(&(self.mode, to)).filter(|_| departure != Departure::Interpret) {
                 Some(next) => entry = *next,
-                None => return (departure, count + usize::from(route.is_some())),
+                None => return Batch { departure, ..batch },
             }
         }
-        world.cpu.at = self.blocks[entry.0].0;
-        (Departure::LogFull, passages.len())
+        batch
     }
 }
 
 struct Exit {
-    route: Option<u32>,
+    route: Option<Route>,
     to: Location,
     departure: Departure,
 }

@@ -5,7 +5,7 @@ use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::backend::{self, Backend, Departure, Entry, World};
+use super::backend::{self, Backend, Batch, Departure, Entry, World};
 use super::handovers::{Handovers, Lesson};
 use super::heat::Heat;
 use super::ir;
@@ -32,6 +32,7 @@ const MOST_SHORT_LIVES: u8 = 3;
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub weight: Weight,
+    pub weight_of_effort: Weight,
     pub instructions: u64,
 }
 
@@ -72,7 +73,7 @@ impl Store {
         Ok(Self {
             traces: Vec::new(),
             heat: Heat::new(optimisations.has(Optimisation::Patience))?,
-            bounds: [Bounds { weight: Weight::LEAST, instructions: 1 }; 2],
+            bounds: [Bounds { weight: Weight::LEAST, weight_of_effort: Weight::NONE, instructions: 1 }; 2],
             modes_of_traces: Vec::new(),
             handovers: Handovers::default(),
             fixed_code: RefCell::default(),
@@ -211,8 +212,9 @@ impl Store {
             machine.memory.watch(site.instruction.addresses());
             self.rooms.forget_stores_up_to(site.instruction.addresses().end);
         }
-        let Bounds { weight, instructions } = &mut self.bounds[self.modes.length() as usize];
+        let Bounds { weight, weight_of_effort, instructions } = &mut self.bounds[self.modes.length() as usize];
         (*weight, *instructions) = (trace.weight.max(*weight), (trace.sites.len() as u64).max(*instructions));
+        *weight_of_effort = trace.weight_of_effort.max(*weight_of_effort);
         self.traces.push(trace);
         self.modes_of_traces.push(Some(self.modes.current));
         self.backend.compile(start, block)
@@ -266,16 +268,17 @@ impl Store {
         }
     }
 
-    /// Runs translated code and moves `cpu.at` on. Gives the number of passages that it logged.
+    /// Runs translated code and moves `cpu.at` on.
     pub fn run(
         &mut self,
         entry: Entry,
+        effort: u32,
         machine: &mut Machine,
         passages: &mut [Passage],
         log: &mut AccessLog,
         trail: &mut Trail,
-    ) -> (Departure, usize) {
-        assert!(log.length + passages.len() * MOST_ACCESSES <= log.entries.len());
+    ) -> Batch {
+        assert!(effort as usize <= passages.len() && log.length + effort as usize + MOST_ACCESSES <= log.entries.len());
         let mut world = World {
             set: machine.set,
             cpu: &mut machine.cpu,
@@ -284,6 +287,6 @@ impl Store {
             may_change_masks: self.may_change_masks,
             rooms: &mut self.rooms,
         };
-        self.backend.run(entry, &mut world, passages, log)
+        self.backend.run(entry, effort, &mut world, passages, log)
     }
 }

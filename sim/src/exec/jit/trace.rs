@@ -72,6 +72,11 @@ impl Site {
         is_skipped_in_place || self.probe.shape.is_some() || self.may_be_unaligned
     }
 
+    /// A rough measure of its time, which translated code can add up. It is no less than the entries that it logs.
+    pub fn effort(&self) -> u32 {
+        1 + u32::from(self.instruction.usage.accesses())
+    }
+
     pub fn may_leave(&self) -> bool {
         self.instruction.is_conditional() && self.instruction.usage.branches()
     }
@@ -94,6 +99,8 @@ pub fn successor(instruction: &Instruction, passed: bool) -> Option<Location> {
 pub struct Trace {
     pub sites: Vec<Site>,
     pub weight: Weight,
+    /// No site weighs more for each unit of its effort.
+    pub weight_of_effort: Weight,
 }
 
 /// A bound on the time of a passage: so many accesses to the slowest memory, and so many other cycles.
@@ -106,6 +113,7 @@ pub struct Weight {
 impl Weight {
     /// What the instructions before a trace may have left under way.
     pub const LEAST: Self = Self { accesses: 4, cycles: 4 };
+    pub const NONE: Self = Self { accesses: 0, cycles: 0 };
 
     pub fn cycles(self, slowest_access: u64) -> u64 {
         self.accesses * slowest_access + self.cycles
@@ -139,7 +147,13 @@ impl Trace {
         let mut slots = 0..;
         sites.iter_mut().for_each(|site| site.slot = site.needs_slot().then(|| slots.next()).flatten());
         let weight = sites.iter().fold(Weight::LEAST, |weight, site| weight.and(&site.instruction, set));
-        Self { sites, weight }
+        let for_each_unit = |site: &Site| {
+            let (Weight { accesses, cycles }, effort) =
+                (Weight::NONE.and(&site.instruction, set), site.effort().into());
+            Weight { accesses: accesses.div_ceil(effort), cycles: cycles.div_ceil(effort) }
+        };
+        let weight_of_effort = sites.iter().map(for_each_unit).fold(Weight::NONE, Weight::max);
+        Self { sites, weight, weight_of_effort }
     }
 }
 
@@ -151,18 +165,29 @@ pub struct Deadline {
     pub slowest_access: u64,
 }
 
+/// One way through a trace.
+#[derive(Clone, Copy, Debug)]
+pub struct Route {
+    /// The low word of its `Passage`. The high one holds a byte for each slot.
+    pub word: u32,
+    /// That of all its sites.
+    pub effort: u32,
+}
+
+impl Route {
+    /// `diverged` says that the last condition went the other way.
+    pub fn new(trace: usize, length: usize, diverged: bool, effort: u32) -> Self {
+        Self { word: (trace << 8 | length << 1 | usize::from(diverged)) as u32, effort }
+    }
+}
+
 /// One run through a trace, as translated code logs it: all that timing needs to know, apart from data addresses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Passage(pub u64);
 
 impl Passage {
-    /// The low word; the high one holds a byte for each slot. `diverged` says that the last condition went the other way.
-    pub fn route(trace: usize, length: usize, diverged: bool) -> u32 {
-        (trace << 8 | length << 1 | usize::from(diverged)) as u32
-    }
-
-    /// The same with no outcomes.
+    /// With no outcomes in its slots.
     pub fn route_alone(self) -> Self {
         Self(self.0 & u64::from(u32::MAX))
     }
@@ -173,6 +198,10 @@ impl Passage {
 
     pub fn length(self) -> usize {
         (self.0 >> 1 & 0x7f) as usize
+    }
+
+    pub fn effort(self, traces: &[Trace]) -> u32 {
+        traces[self.trace()].sites[..self.length()].iter().map(Site::effort).sum()
     }
 
     pub fn last_address(self, traces: &[Trace]) -> u32 {

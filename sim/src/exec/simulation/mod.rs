@@ -155,7 +155,7 @@ impl<P: Pipeline> Simulation<P> {
             self.cross_boundary()?;
             self.interpret()?;
             if self.is_wanted_by_jit() || self.run_burst(last)? {
-                self.run_translated(last)?;
+                while self.run_translated(last)? && self.is_wanted_by_jit() {}
             }
             if self.instructions() >= last
                 || matches!(stop, Stop::Address(address) if address == self.machine.cpu.at.address)

@@ -68,7 +68,7 @@ impl<P: Pipeline> Simulation<P> {
         Ok(())
     }
 
-    /// Must follow a single step of the interpreter.
+    /// Must follow a single step of the interpreter, or a change of context.
     pub(super) fn is_wanted_by_jit(&mut self) -> bool {
         let at = self.machine.cpu.at;
         let has_branched = self.interpreter.previous.is_none_or(|last| !matches!(at.address.wrapping_sub(last), 2 | 4));
@@ -88,9 +88,10 @@ impl<P: Pipeline> Simulation<P> {
     }
 
     /// Lets the JIT, if there is one, run up to the next boundary, and to no more than `instructions` in all.
-    pub fn run_translated(&mut self, instructions: u64) -> Result<(), Fault> {
+    /// Gives whether the core has then gone to another context.
+    pub fn run_translated(&mut self, instructions: u64) -> Result<bool, Fault> {
         if self.jit.is_none() || self.machine.host.has_exited || self.needs_close_watch() {
-            return Ok(());
+            return Ok(false);
         }
         let (interrupt, ignores_masks) = self.next_interrupt();
         let budget = Budget {
@@ -103,9 +104,10 @@ impl<P: Pipeline> Simulation<P> {
         };
         self.watch_stack();
         let Some(last) = self.jit.as_mut().and_then(|jit| jit.run(&mut self.machine, &mut self.meter, budget)) else {
-            return Ok(());
+            return Ok(false);
         };
         self.interpreter.previous = Some(last);
-        self.end_turn()
+        let reached = self.machine.cpu.at;
+        self.end_turn().map(|()| self.machine.cpu.at != reached)
     }
 }

@@ -95,7 +95,7 @@ impl<'a, P: Pipeline> Session<'a, P> {
         if reason.is_some() || self.step_in.is_some() || !self.watchpoints.is_empty() {
             return Ok(reason);
         }
-        self.simulation.run_translated(last).map(|()| self.after_turn())
+        self.simulation.run_translated(last).map(|_| self.after_turn())
     }
 
     fn after_turn(&mut self) -> Option<StopReason> {

@@ -104,6 +104,12 @@ impl Machine {
 
     /// Stops at the first word that cannot be written.
     pub(super) fn store_words(&mut self, first: u32, words: &[u32], privileged: bool) -> Result<(), Abort> {
+        let length = size_of_val(words) as u32;
+        if self.memory.is_plainly_open(first, length, true) {
+            let places = self.memory.bytes_to_write(first, length).chunks_exact_mut(4);
+            places.zip(words).for_each(|(place, word)| place.copy_from_slice(&word.to_le_bytes()));
+            return Ok(());
+        }
         (0..).map(|index| first.wrapping_add(4 * index)).zip(words).try_for_each(|(address, word)| {
             self.admit_word(address, Use::Store, privileged).map(|()| self.memory.write(address, 4, *word))
         })
@@ -111,7 +117,9 @@ impl Machine {
 
     pub(super) fn load_words<const N: usize>(&self, first: u32, privileged: bool) -> Result<[u32; N], Abort> {
         let addresses: [u32; N] = std::array::from_fn(|index| first.wrapping_add(4 * index as u32));
-        addresses.iter().try_for_each(|address| self.admit_word(*address, Use::Load, privileged))?;
+        if !self.memory.is_plainly_open(first, 4 * N as u32, false) {
+            addresses.iter().try_for_each(|address| self.admit_word(*address, Use::Load, privileged))?;
+        }
         Ok(addresses.map(|address| self.memory.read(address, 4)))
     }
 
@@ -130,7 +138,8 @@ impl Machine {
             | (if_then & 3) << 25
             | (if_then >> 2) << 10
             | u32::from(system.exception);
-        let words = [&STACKED.map(|register| cpu.registers[register])[..], &[cpu.at.address, status]].concat();
+        let [r0, r1, r2, r3, r12, lr] = STACKED.map(|register| cpu.registers[register]);
+        let words = [r0, r1, r2, r3, r12, lr, cpu.at.address, status];
         let has_floats = way_back.is_extended() && controls.fpccr & LAZY_SAVING == 0;
         let (privileged, floats) = (system.is_privileged(), frame.wrapping_add(BASIC_BYTES));
         let limit = system.limit_in_force();

@@ -9,6 +9,7 @@ use super::gate::{SCRATCH, X0, X1};
 use crate::exec::jit::ir::{Handover, Node, Test, Value};
 use crate::exec::jit::native::context::{classify, execute, Helper, OUTCOMES};
 use crate::exec::jit::native::{self, Exit, JUMP_SLOTS};
+use crate::exec::jit::trace::Route;
 use crate::isa::instruction::{Condition, Instruction, Location};
 use crate::timing::shape::Shape;
 
@@ -75,8 +76,8 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn begin_passage(&mut self, start: Location) {
-        let full = self.detour_to(Detour::Exit(Exit::LogFull(start)));
-        asm!(self.code; sub x0, passages_end, passage; cbz x0, =>full; str wzr, [passage, u32::from(OUTCOMES)]);
+        let spent = self.detour_to(Detour::Exit(Exit::Spent(start)));
+        asm!(self.code; lsr x0, effort_left, 63; cbnz x0, =>spent; str wzr, [passage, u32::from(OUTCOMES)]);
     }
 
     pub fn log_outcome(&mut self, slot: u8, shape: Option<Shape>) {
@@ -91,9 +92,9 @@ impl<'a> Emitter<'a> {
         asm!(self.code; strb w0, [passage, u32::from(OUTCOMES + slot)]);
     }
 
-    fn log_passage(&mut self, route: u32) {
-        self.constant(X0, route.into());
-        asm!(self.code; str w0, [passage], 8);
+    fn log_passage(&mut self, Route { word, effort }: Route) {
+        self.constant(X0, word.into());
+        asm!(self.code; str w0, [passage], 8; sub effort_left, effort_left, effort);
     }
 
     pub fn execute(&mut self, instruction: &Instruction, otherwise: Handover) {
@@ -126,7 +127,7 @@ impl<'a> Emitter<'a> {
         self.exit(Exit::Interpret(at));
     }
 
-    pub fn leave(&mut self, route: u32, to: Option<Location>) {
+    pub fn leave(&mut self, route: Route, to: Option<Location>) {
         self.log_passage(route);
         let Some(to) = to else { return self.jump_to_pointer() };
         let unlinked = self.detour_to(Detour::Exit(Exit::Direct { to, jump_end: self.here() + 4 }));

@@ -81,7 +81,7 @@ pub fn gate() -> (Vec<u8>, Routines) {
         ; ldr load_rooms, [context, offset_of!(Context, rooms) as u32]
         ; movz x1, (GRANULES >> 16) as u32, lsl 16; add store_rooms, load_rooms, x1
         ; ldr passage, [context, offset_of!(Context, passages) as u32]
-        ; ldr passages_end, [context, offset_of!(Context, passages_end) as u32]
+        ; ldr effort_left, [context, offset_of!(Context, effort_left) as u32]
         ; ldr access, [context, offset_of!(Context, accesses) as u32]
     );
     load_guest(&mut code);
@@ -91,6 +91,7 @@ pub fn gate() -> (Vec<u8>, Routines) {
     store_guest(&mut code, CPU);
     asm!(code
         ; str passage, [context, offset_of!(Context, passages) as u32]
+        ; str effort_left, [context, offset_of!(Context, effort_left) as u32]
         ; str access, [context, offset_of!(Context, accesses) as u32]
         ; str scratch, [context, offset_of!(Context, pointer) as u32]
         ; ldp x19, x20, [sp, 16]; ldp x21, x22, [sp, 32]; ldp x23, x24, [sp, 48]

@@ -14,7 +14,7 @@ macro_rules! asm {
             ; .alias load_rooms, x23
             ; .alias store_rooms, x24
             ; .alias passage, x25
-            ; .alias passages_end, x26
+            ; .alias effort_left, x26
             ; .alias access, x27
             ; .alias context, x28
             ; $($lines)*

@@ -11,7 +11,7 @@ mod lower;
 use std::ops::Range;
 
 use super::selector::Selector;
-use super::trace::Trace;
+use super::trace::{Route, Trace};
 use crate::exec::optimisations::{Optimisation, Optimisations};
 use crate::isa::cpu::Cpu;
 use crate::isa::float::FloatReg;
@@ -19,7 +19,7 @@ use crate::isa::instruction::{Condition, Instruction, Location, LongMultiply, Re
 use crate::isa::usage::{bit, Flags, ALL_FLAGS};
 use crate::timing::memory::access::Access;
 use crate::timing::shape::Shape;
-pub use lower::{can_translate, changes_mask};
+pub use lower::{can_translate, changes_mask, sets_process_stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -84,7 +84,7 @@ pub enum Test {
 pub struct Handover {
     pub at: Location,
     /// That of the passage to log, unless it is the trace's first instruction.
-    pub route: Option<u32>,
+    pub route: Option<Route>,
 }
 
 /// Hands over unless the window's start is aligned and the program may use all of it.
@@ -229,7 +229,7 @@ pub enum Op {
     },
     /// Logs the passage. With no location it goes to the pointer in `Scratch`.
     Leave {
-        route: u32,
+        route: Route,
         to: Option<Location>,
     },
 }

@@ -31,7 +31,7 @@ impl<P: Pipeline> Memo<P> {
         meter: &Meter<P>,
     ) {
         let Some(scripts) = &mut self.scripts else { return };
-        if scripts.is_due(outcome.number) {
+        if scripts.is_due(outcome) {
             let open = meter.pipeline.open_jump(&self.tables.states[start.state as usize]);
             let is_written = scripts.write(&Sample {
                 start,

@@ -29,7 +29,8 @@ pub struct Context<'a> {
     pub memory: *mut u8,
     pub rooms: *const u8,
     pub passages: *mut Passage,
-    pub passages_end: *mut Passage,
+    /// No passage begins once it is below 0.
+    pub effort_left: i64,
     pub accesses: *mut Access,
     pub trail: Cursors,
     /// The target of an indirect branch that found no translation.

@@ -6,7 +6,7 @@ pub mod context;
 use std::any::Any;
 use std::io;
 
-use super::backend::{Backend, Departure, Entry, World};
+use super::backend::{Backend, Batch, Departure, Entry, World};
 use super::ir::{Guard, Handover, Node};
 use super::trace::Passage;
 use crate::isa::instruction::Location;
@@ -40,7 +40,7 @@ pub trait Host: Sized {
 #[derive(Clone, Copy)]
 pub enum Exit {
     Interpret(Location),
-    LogFull(Location),
+    Spent(Location),
     Direct { to: Location, jump_end: usize },
     Indirect,
 }
@@ -162,19 +162,20 @@ impl<H: Host> Backend for Native<H> {
     fn run(
         &mut self,
         entry: Entry,
+        effort: u32,
         world: &mut World,
         passages: &mut [Passage],
         log: &mut AccessLog,
-    ) -> (Departure, usize) {
-        let (passages, accesses) = (passages.as_mut_ptr_range(), log.entries[log.length..].as_mut_ptr());
+    ) -> Batch {
+        let (passages, accesses) = (passages.as_mut_ptr(), log.entries[log.length..].as_mut_ptr());
         let mut context = Context {
             cpu: world.cpu,
             memory: world.memory.base(),
             rooms: world.rooms.base(),
             trail: Cursors::of(world.trail),
             world,
-            passages: passages.start,
-            passages_end: passages.end,
+            passages,
+            effort_left: i64::from(effort) - 1,
             accesses,
             pointer: 0,
         };
@@ -183,17 +184,21 @@ impl<H: Host> Backend for Native<H> {
         let (exit, passage_count, access_count) = unsafe {
             let gate = std::mem::transmute::<*const u8, Gate>(self.code.address_of(0));
             let exit = gate(&mut context, self.code.address_of(entry.0)) as usize;
-            (exit, context.passages.offset_from(passages.start), context.accesses.offset_from(accesses))
+            (exit, context.passages.offset_from(passages), context.accesses.offset_from(accesses))
         };
         context.trail.hand_back(world.trail);
         log.length += access_count as usize;
         let (at, departure) = match self.tables.exits[exit] {
             Exit::Interpret(at) => (at, Departure::Interpret),
-            Exit::LogFull(at) => (at, Departure::LogFull),
+            Exit::Spent(at) => (at, Departure::Spent),
             Exit::Direct { to, .. } => (to, Departure::Jump(exit)),
             Exit::Indirect => (Location::from_pointer(context.pointer), Departure::Jump(exit)),
         };
         world.cpu.at = at;
-        (departure, passage_count as usize)
+        Batch {
+            departure,
+            passages: passage_count as usize,
+            effort: (i64::from(effort) - 1 - context.effort_left) as u32,
+        }
     }
 }

@@ -4,11 +4,12 @@ use dynasmrt::DynasmApi;
 
 use super::emitter::{Emitter, Known};
 use super::flags::{HostFlags, Test};
-use super::gate::{NEXT_PASSAGE, PASSAGES_END};
+use super::gate::{EFFORT_LEFT, NEXT_PASSAGE};
 use super::X64;
 use crate::exec::jit::ir::{self, Handover, Node};
 use crate::exec::jit::native::context::OUTCOMES;
 use crate::exec::jit::native::{self, Exit, Host, JUMP_SLOTS};
+use crate::exec::jit::trace::Route;
 use crate::isa::instruction::Location;
 
 /// The end of a jump whose target is not set yet.
@@ -59,10 +60,10 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn begin_passage(&mut self, start: Location) {
-        asm!(self.code; mov rcx, [BYTE rsp + NEXT_PASSAGE as i8]; cmp rcx, [BYTE rsp + PASSAGES_END as i8]);
-        self.detour_if(Test::BELOW.opposite(), Detour::Exit(Exit::LogFull(start)));
+        asm!(self.code; cmp DWORD [BYTE rsp + EFFORT_LEFT as i8], BYTE 0);
+        self.detour_if(Test::NEGATIVE, Detour::Exit(Exit::Spent(start)));
         if self.has_outcomes {
-            asm!(self.code; mov DWORD [BYTE rcx + OUTCOMES as i8], 0);
+            asm!(self.code; mov rcx, [BYTE rsp + NEXT_PASSAGE as i8]; mov DWORD [BYTE rcx + OUTCOMES as i8], 0);
         }
     }
 
@@ -86,7 +87,7 @@ impl<'a> Emitter<'a> {
         self.exit(Exit::Interpret(at));
     }
 
-    pub fn leave(&mut self, node: &Node, route: u32, to: Option<Location>) {
+    pub fn leave(&mut self, node: &Node, route: Route, to: Option<Location>) {
         self.clobber_flags(node.reads);
         self.log_passage(route);
         let Some(to) = to else { return self.jump_to_pointer() };
@@ -95,12 +96,12 @@ impl<'a> Emitter<'a> {
         self.detours.push((jump, self.known, Detour::Exit(exit)));
     }
 
-    fn log_passage(&mut self, route: u32) {
-        asm!(self.code; mov rcx, [BYTE rsp + NEXT_PASSAGE as i8]);
+    fn log_passage(&mut self, Route { word, effort }: Route) {
+        asm!(self.code; sub DWORD [BYTE rsp + EFFORT_LEFT as i8], effort as i32; mov rcx, [BYTE rsp + NEXT_PASSAGE as i8]);
         if self.has_outcomes {
-            asm!(self.code; mov DWORD [rcx], route as i32);
+            asm!(self.code; mov DWORD [rcx], word as i32);
         } else {
-            asm!(self.code; mov QWORD [rcx], route as i32);
+            asm!(self.code; mov QWORD [rcx], word as i32);
         }
         asm!(self.code; add rcx, 8; mov [BYTE rsp + NEXT_PASSAGE as i8], rcx);
         if self.known.logged > 0 {

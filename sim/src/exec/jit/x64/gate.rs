@@ -21,7 +21,7 @@ pub const EDX: Host = 2;
 pub const RESIDENT: [Host; 8] = [3, 6, 7, 8, 9, 10, 11, 12];
 
 /// Offsets from rsp.
-pub const PASSAGES_END: i32 = 0;
+pub const EFFORT_LEFT: i32 = 0;
 pub const ROOMS: i32 = 8;
 pub const CONTEXT: i32 = 16;
 pub const NEXT_PASSAGE: i32 = 24;
@@ -66,7 +66,7 @@ pub fn gate() -> (Vec<u8>, Routines) {
     let mut code = SimpleAssembler::new();
     asm!(code; push rbx; push rbp; push r12; push r13; push r14; push r15; sub rsp, FRAME; mov [rsp + CONTEXT], rdi);
     for (place, field) in [
-        (PASSAGES_END, offset_of!(Context, passages_end)),
+        (EFFORT_LEFT, offset_of!(Context, effort_left)),
         (ROOMS, offset_of!(Context, rooms)),
         (NEXT_PASSAGE, offset_of!(Context, passages)),
     ] {
@@ -92,6 +92,8 @@ pub fn gate() -> (Vec<u8>, Routines) {
         ; mov rdi, [rsp + CONTEXT]
         ; mov rcx, [rsp + NEXT_PASSAGE]
         ; mov [rdi + offset_of!(Context, passages) as i32], rcx
+        ; movsxd rcx, DWORD [rsp + EFFORT_LEFT]
+        ; mov [rdi + offset_of!(Context, effort_left) as i32], rcx
         ; mov [rdi + offset_of!(Context, accesses) as i32], r14
         ; mov [rdi + offset_of!(Context, pointer) as i32], edx
         ; add rsp, FRAME

@@ -6,7 +6,7 @@ mod transfer;
 mod v81m;
 
 use super::{flags, Guard, Handover, Logic, Node, Op, Place, Test, Value};
-use crate::exec::jit::trace::{Passage, Site, Trace};
+use crate::exec::jit::trace::{Route, Site, Trace};
 use crate::isa::class::Class;
 use crate::isa::features::Feature;
 use crate::isa::instruction::{Condition, Instruction, Location, Operation, Reg, LR, PC, SP};
@@ -37,7 +37,7 @@ pub fn can_translate(instruction: &Instruction) -> bool {
         Branch | ClearExclusive | DataBarrier | InstructionBarrier => true,
         Multiply | MultiplyAccumulate | MultiplyLong | MultiplyDsp | Divide | CompareBranch | BranchExchange
         | TableBranch | IfThen | FloatMove | FloatMovePair | FloatArithmetic | FloatAccumulate | FloatDivide => true,
-        WriteSpecial | MaskInterrupts => changes_mask(instruction),
+        WriteSpecial | MaskInterrupts => changes_mask(instruction) || sets_process_stack(instruction),
         Swap | WaitForInterrupt | Breakpoint | SystemCall | Undefined => false,
     }
 }
@@ -53,12 +53,19 @@ pub fn changes_mask(instruction: &Instruction) -> bool {
     )
 }
 
+/// As a handler does to switch tasks, while it runs on the main stack.
+pub fn sets_process_stack(instruction: &Instruction) -> bool {
+    matches!(instruction.operation, Operation::System(System::Write { special: Special::Stack { process: true }, .. }))
+}
+
 /// One instruction of a trace, and the nodes that it has so far.
 struct Lowering<'a> {
     machine: &'a Machine,
     site: &'a Site,
     trace: usize,
     index: usize,
+    /// That of the sites before it.
+    effort: u32,
     /// A store may change an instruction of this trace into one that reads any flag.
     may_be_rewritten: bool,
     nodes: Vec<Node>,
@@ -67,13 +74,14 @@ struct Lowering<'a> {
 pub fn lower(trace: &Trace, number: usize, machine: &Machine) -> Vec<Node> {
     let may_be_rewritten = trace.sites.iter().any(|site| !site.is_fixed);
     let mut nodes = Vec::with_capacity(4 * trace.sites.len());
+    let mut effort = 0;
     for (index, site) in trace.sites.iter().enumerate() {
-        let mut lowering = Lowering { machine, site, trace: number, index, may_be_rewritten, nodes };
+        let mut lowering = Lowering { machine, site, trace: number, index, effort, may_be_rewritten, nodes };
         lowering.instruction();
         if index + 1 == trace.sites.len() {
             lowering.leave(false);
         }
-        nodes = lowering.nodes;
+        (nodes, effort) = (lowering.nodes, effort + site.effort());
     }
     nodes
 }
@@ -124,7 +132,7 @@ impl Lowering<'_> {
     }
 
     fn handover(&self) -> Handover {
-        let route = (self.index > 0).then(|| Passage::route(self.trace, self.index, false));
+        let route = (self.index > 0).then(|| Route::new(self.trace, self.index, false, self.effort));
         Handover { at: self.site.instruction.at, route }
     }
 
@@ -227,9 +235,9 @@ impl Lowering<'_> {
 
     fn execute(&mut self) {
         let instruction = Box::new(self.site.instruction);
-        let may_fail = matches!(instruction.class, Class::Divide | Class::Exclusive)
-            || changes_mask(&instruction)
-            || instruction.usage.writes & bit(SP) != 0;
+        let may_fail =
+            matches!(instruction.class, Class::Divide | Class::Exclusive | Class::WriteSpecial | Class::MaskInterrupts)
+                || instruction.usage.writes & bit(SP) != 0;
         let reads = if may_fail { self.flags_for_handover() } else { flags::read_by(&instruction, &self.site.probe) };
         let sets = instruction.usage.flags_written;
         self.emit_with_flags(Op::Execute { instruction, otherwise: self.handover() }, reads, sets);
@@ -266,7 +274,7 @@ impl Lowering<'_> {
     }
 
     fn leave_for(&mut self, to: Option<Location>, diverged: bool) {
-        let route = Passage::route(self.trace, self.index + 1, diverged);
+        let route = Route::new(self.trace, self.index + 1, diverged, self.effort + self.site.effort());
         self.emit_with_flags(Op::Leave { route, to }, ALL_FLAGS, 0);
     }
 }

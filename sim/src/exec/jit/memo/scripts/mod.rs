@@ -40,6 +40,9 @@ use writer::{Step, Writer};
 
 /// An outcome gets its script when it has been replayed so often.
 const PATIENCE: u8 = 16;
+/// One of so few instructions gets it sooner: it costs little, and only a script can run right up to an interrupt.
+const FEW_INSTRUCTIONS: u16 = 8;
+const SHORT_PATIENCE: u8 = 4;
 const HOT_BYTES: usize = 8 << 20;
 const COLD_BYTES: usize = 10 << 20;
 /// In `Scripts::forks`, for a node that is in no script.
@@ -130,11 +133,12 @@ impl Scripts {
 
     /// Counts a replay, and gives whether its outcome is now due for a script.
     #[inline]
-    pub fn is_due(&mut self, outcome: u32) -> bool {
-        self.replays.resize(self.replays.len().max(outcome as usize + 1), 0);
-        let replays = &mut self.replays[outcome as usize];
+    pub fn is_due(&mut self, outcome: Outcome) -> bool {
+        self.replays.resize(self.replays.len().max(outcome.number as usize + 1), 0);
+        let replays = &mut self.replays[outcome.number as usize];
         *replays = replays.saturating_add(1);
-        *replays == self.patience
+        *replays
+            == if outcome.instructions <= FEW_INSTRUCTIONS { self.patience.min(SHORT_PATIENCE) } else { self.patience }
     }
 
     /// Writes what is missing of the path to the sample's outcome, if it can. Gives whether it did.
