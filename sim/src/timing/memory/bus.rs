@@ -9,6 +9,8 @@ use crate::timing::memory::random::Random;
 use crate::timing::{Answer, Delay};
 
 const HIT: Answer = 2;
+/// As the number of a line.
+const FAR_FROM_ALL: u32 = 1 << 31;
 
 /// Which of its buses the core reaches an address by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -124,7 +126,7 @@ pub struct Bus {
     has_slow_ram: bool,
     buffers_constants: bool,
     /// The line of the latest constant that was no literal.
-    latest_line: Option<u32>,
+    pub latest_line: u32,
     cached_line: u32,
     /// The flash's line that the latest miss read, while that can serve another.
     latest_miss: Option<u32>,
@@ -143,7 +145,7 @@ impl Bus {
             most_wait_states: mode.wait_states,
             has_slow_ram: core.board.as_ref().is_some_and(|board| board.slow_ram.is_some()),
             buffers_constants: core.shares_flash_buffer(),
-            latest_line: None,
+            latest_line: FAR_FROM_ALL,
             cached_line: core.cached_flash_line(),
             latest_miss: None,
             has_line_buffer: true,
@@ -193,12 +195,18 @@ impl Bus {
             _ => 1,
         };
         let mut nearness = Nearness::Far;
-        if self.buffers_constants && target == Target::Flash && access.kind() != Kind::Literal {
-            let bytes = if self.caches_constants { self.cached_line } else { self.flash.line };
-            let line = access.address() >> bytes.trailing_zeros();
-            nearness = Nearness::of(self.latest_line.replace(line), line);
+        if let Some(bits) = self.nearness_bits(access).filter(|_| target == Target::Flash) {
+            let line = access.address() >> bits;
+            nearness = Nearness::of(Some(std::mem::replace(&mut self.latest_line, line)), line);
         }
         Reach { extra_transfers, target, cached: hit == Some(true), buffered, nearness }.into()
+    }
+
+    /// Those of an address within its line, if a constant is told its `Nearness`.
+    #[inline(always)]
+    pub fn nearness_bits(&self, constant: Access) -> Option<u32> {
+        let bytes = if self.caches_constants { self.cached_line } else { self.flash.line };
+        (self.buffers_constants && constant.kind() != Kind::Literal).then(|| bytes.trailing_zeros())
     }
 
     /// Whether the region alone gives the answer, and asking changes nothing.

@@ -5,7 +5,8 @@ use std::ptr::{null, null_mut};
 
 use super::classify::{Classifier, Hit};
 use super::random::Random;
-use super::recency::{Recency, UseClock};
+use super::recency::{Recency, Round, UseClock};
+use super::streak::Streak;
 use super::tags::Tags;
 use crate::config::{CacheConfig, Replacement, TlbConfig};
 
@@ -87,12 +88,14 @@ pub enum Victims {
 #[repr(C)]
 pub struct VictimTables {
     pub sorted: *mut u64,
-    pub looked_at: *mut usize,
+    pub round: *mut Round,
     pub crowded_sets: *const usize,
+    /// `Streak::next`.
+    pub streak: *mut u32,
 }
 
 impl VictimTables {
-    pub const NONE: Self = Self { sorted: null_mut(), looked_at: null_mut(), crowded_sets: null() };
+    pub const NONE: Self = Self { sorted: null_mut(), round: null_mut(), crowded_sets: null(), streak: null_mut() };
 }
 
 pub struct Cache {
@@ -109,6 +112,8 @@ pub struct Cache {
     /// By set: FIFO's next victim, or how many ways have been filled.
     next_victims: Vec<u32>,
     recency: Recency,
+    /// While it is on, `tags` are empty. Only `read_instantly` begins one, and nothing else may then be asked.
+    streak: Streak,
     prefetches: bool,
     /// Random replacement draws a victim only once a set is full.
     fills_empty_ways: bool,
@@ -144,6 +149,7 @@ impl Cache {
             lines: vec![Line::default(); lines as usize],
             next_victims: vec![0; (lines / ways) as usize],
             recency: Recency::new((lines / ways) as usize, ways as usize, UseClock::default()),
+            streak: Streak::none(),
             prefetches: false,
             fills_empty_ways: false,
             bus_free: 0,
@@ -181,8 +187,12 @@ impl Cache {
 
     #[inline]
     pub fn victim_tables(&mut self) -> VictimTables {
-        let (sorted, looked_at) = self.recency.first_round();
-        VictimTables { sorted, looked_at, crowded_sets: &self.tags.crowded_sets }
+        let (sorted, round) = self.recency.first_round();
+        VictimTables { sorted, round, crowded_sets: &self.tags.crowded_sets, streak: &mut self.streak.next }
+    }
+
+    pub fn is_in_streak(&self) -> bool {
+        self.streak.is_on()
     }
 
     /// For the misses that generated code has served.
@@ -207,6 +217,7 @@ impl Cache {
             (Tags::new(sets, self.ways), Recency::new(sets, self.ways, self.recency.clock.clone()));
         self.lines.fill(Line::default());
         self.next_victims.fill(0);
+        self.streak = Streak::none();
         (self.unsettled, self.bus_free) = Default::default();
     }
 
@@ -317,18 +328,43 @@ impl Cache {
     #[inline(always)]
     pub fn read_instantly(&mut self, address: u32, random: &mut Random) -> bool {
         let tag = address >> self.line_bits;
-        self.look_up(tag).is_some() || {
-            self.miss_instantly(tag, random);
-            false
-        }
+        self.look_up(tag).is_some() || self.read_untagged(tag, random)
     }
 
     #[inline(always)]
-    fn miss_instantly(&mut self, tag: u32, random: &mut Random) {
+    fn read_untagged(&mut self, tag: u32, random: &mut Random) -> bool {
+        if (self.streak.is_on() || self.recency.has_replaced_all()) && self.classifier.is_none() {
+            if self.misses_in_streak(tag) {
+                self.count_replaced(1);
+                return false;
+            } else if self.look_up(tag).is_some() {
+                return true;
+            }
+        }
         self.count_miss(tag);
         let set = self.tags.set_of(tag);
         let way = self.victim(set, random);
         self.replace(tag, set * self.ways + way);
+        false
+    }
+
+    /// Begins one, goes on with it, or ends it.
+    #[inline(never)]
+    fn misses_in_streak(&mut self, tag: u32) -> bool {
+        if !self.streak.is_on() {
+            let lines = self.recency.order_without_hits().map(|ways| ways.map(|way| self.tags.lines[way]));
+            if let Some(streak) = lines.and_then(|lines| Streak::begin(lines, tag)) {
+                self.streak = streak;
+                self.tags.lines.fill(Tags::EMPTY);
+            }
+        } else if !self.streak.take(tag, self.ways) {
+            let rows = std::mem::replace(&mut self.streak, Streak::none()).rows(self.ways);
+            for (place, line) in rows.into_iter().flatten().enumerate() {
+                self.tags.replace(line, place);
+            }
+            self.recency.touch_all();
+        }
+        self.streak.is_on()
     }
 
     /// Notes the use of a line, and gives its place if it is there.

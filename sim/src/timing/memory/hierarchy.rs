@@ -223,7 +223,13 @@ impl Hierarchy {
 
     #[inline(always)]
     pub fn is_constant(&self, access: Access) -> bool {
-        self.paths.to(access.address()) == Path::Bus(Target::Flash)
+        self.flash().contains(&access.address())
+    }
+
+    /// The addresses that a microcontroller's bus leads to its flash.
+    #[inline(always)]
+    pub fn flash(&self) -> Range<u32> {
+        self.paths.flash()
     }
 
     #[inline]

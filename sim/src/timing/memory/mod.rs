@@ -11,5 +11,6 @@ mod paths;
 pub mod port;
 pub mod random;
 pub mod recency;
+mod streak;
 mod tags;
 mod write_buffer;

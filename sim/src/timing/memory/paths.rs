@@ -46,6 +46,13 @@ impl Paths {
             .map_or(self.elsewhere, |(_, path)| *path)
     }
 
+    /// Its addresses, on a microcontroller's bus.
+    #[inline(always)]
+    pub fn flash(&self) -> Range<u32> {
+        let flash = self.regions.first().filter(|(_, path)| *path == Path::Bus(Target::Flash));
+        flash.map_or(0..0, |(addresses, _)| addresses.clone())
+    }
+
     /// Which bus is the pipeline's to know.
     #[inline(always)]
     pub fn to_code(&self) -> Path {

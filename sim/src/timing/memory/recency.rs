@@ -1,10 +1,14 @@
 //! When each line of a cache was used last. A hit only notes its time, and the order is worked out at a miss.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A set with no more ways is searched for its oldest line at each miss.
 const FEW_WAYS: usize = 8;
+/// The keys of one with more are not sorted by comparing, if their times are within so many of each other.
+const MANY_WAYS: usize = 32;
+const MARKED_TIMES: usize = 1 << 14;
 /// A key is a time of use, with the way in these low bits.
 pub const WAY_BITS: u32 = 16;
 
@@ -19,16 +23,18 @@ pub struct Recency {
     /// Each set's keys as they were when it was last sorted, oldest first. A victim's new key takes the place of its old one.
     sorted: Vec<u64>,
     rounds: Vec<Round>,
+    /// Room for `sort_by_marking`.
+    ways_by_time: Vec<u16>,
 }
 
 /// One pass over a set's sorted keys.
 #[derive(Clone, Copy, Default)]
-struct Round {
+pub struct Round {
     /// The clock when it began.
-    began: u64,
-    looked_at: usize,
+    pub began: u64,
+    pub looked_at: usize,
     /// Otherwise the keys are in order again at its end.
-    has_skipped: bool,
+    pub has_skipped: bool,
 }
 
 fn key(last_used: u64, way: usize) -> u64 {
@@ -39,11 +45,30 @@ fn way_of(key: u64) -> usize {
     key as usize % (1 << WAY_BITS)
 }
 
+/// Makes the keys of ways whose times differ, and lie in a range of at most `MARKED_TIMES`.
+fn sort_by_marking(keys: &mut [u64], last_used: &[u64], times: Range<u64>, ways_by_time: &mut [u16]) {
+    let (mut marks, ways_by_time) = ([0_u64; MARKED_TIMES / 64], &mut ways_by_time[..MARKED_TIMES]);
+    for (way, time) in last_used.iter().enumerate() {
+        let since = (time - times.start) as usize % MARKED_TIMES;
+        marks[since / 64] |= 1 << (since % 64);
+        ways_by_time[since] = way as u16;
+    }
+    let mut sorted = 0;
+    for (first, mut word) in (0..(times.end - times.start) as usize).step_by(64).zip(marks) {
+        while word != 0 {
+            let since = (first + word.trailing_zeros() as usize) % MARKED_TIMES;
+            keys[sorted] = key(times.start + since as u64, ways_by_time[since].into());
+            (sorted, word) = (sorted + 1, word & (word - 1));
+        }
+    }
+}
+
 impl Recency {
     pub fn new(sets: usize, ways: usize, clock: UseClock) -> Self {
         let sorted_sets = if ways > FEW_WAYS { sets } else { 0 };
         let sorted = (0..sorted_sets * ways).map(|place| key(0, place % ways)).collect();
-        Self { ways, clock, last_used: vec![0; sets * ways], sorted, rounds: vec![Round::default(); sorted_sets] }
+        let (rounds, ways_by_time) = (vec![Round::default(); sorted_sets], Vec::new());
+        Self { ways, clock, last_used: vec![0; sets * ways], sorted, rounds, ways_by_time }
     }
 
     #[inline(always)]
@@ -58,10 +83,31 @@ impl Recency {
         self.rounds.len() == 1
     }
 
-    /// The keys of the first set, and how many of them its round has looked at.
+    /// The keys of the first set, and its round.
     #[inline]
-    pub fn first_round(&mut self) -> (*mut u64, *mut usize) {
-        (self.sorted.as_mut_ptr(), self.rounds.first_mut().map_or(std::ptr::null_mut(), |round| &mut round.looked_at))
+    pub fn first_round(&mut self) -> (*mut u64, *mut Round) {
+        (self.sorted.as_mut_ptr(), self.rounds.as_mut_ptr())
+    }
+
+    /// Whether it has one set, and each line of that has been replaced in the round that has just ended.
+    #[inline(always)]
+    pub fn has_replaced_all(&self) -> bool {
+        matches!(self.rounds[..], [round] if round.looked_at == self.ways && !round.has_skipped)
+    }
+
+    /// Then these are its ways from the oldest on, unless one has been used again.
+    pub fn order_without_hits(&self) -> Option<impl Iterator<Item = usize> + '_> {
+        let is_current = |sorted: &u64| *sorted == key(self.last_used[way_of(*sorted)], way_of(*sorted));
+        self.sorted.iter().all(is_current).then(|| self.sorted.iter().map(|key| way_of(*key)))
+    }
+
+    /// Uses each way of the only set in turn, and begins a round.
+    pub fn touch_all(&mut self) {
+        for way in 0..self.ways {
+            self.touch(way);
+            self.sorted[way] = key(self.last_used[way], way);
+        }
+        self.rounds[0] = Round { began: self.clock.get(), ..Round::default() };
     }
 
     /// LRU's victim, which must be touched next.
@@ -97,6 +143,13 @@ impl Recency {
     fn sort(&mut self, set: usize) {
         let places = set * self.ways..(set + 1) * self.ways;
         let (keys, last_used) = (&mut self.sorted[places.clone()], &self.last_used[places]);
+        // Only lines that were never used have the same time.
+        let (now, oldest) =
+            (self.clock.get(), if self.ways > MANY_WAYS { *last_used.iter().min().unwrap_or(&0) } else { 0 });
+        if oldest > 0 && now - oldest < MARKED_TIMES as u64 {
+            self.ways_by_time.resize(MARKED_TIMES, 0);
+            return sort_by_marking(keys, last_used, oldest..now + 1, &mut self.ways_by_time);
+        }
         keys.iter_mut().for_each(|old| *old = key(last_used[way_of(*old)], way_of(*old)));
         keys.sort_unstable();
     }

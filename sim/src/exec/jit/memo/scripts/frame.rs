@@ -49,6 +49,7 @@ pub struct Frame<'a> {
     pub checkpoints: usize,
     /// Lines of a flash's cache.
     pub replaced: u64,
+    pub cached_constants: u64,
     /// The passage that is in time only if it keeps to its first script.
     pub late: *const Passage,
     /// `OutcomeCounts::table`.
@@ -79,6 +80,8 @@ pub struct Tables {
     pub victims: VictimTables,
     pub known_data: *const u8,
     pub latest_load: *const LatestLoad,
+    /// `Bus::latest_line`.
+    pub latest_constant: *mut u32,
     pub clock: *mut u64,
 }
 
@@ -133,6 +136,7 @@ impl Tables {
             victims: hierarchy.code.cache.as_mut().map_or(VictimTables::NONE, Cache::victim_tables),
             known_data: data.bytes.as_ptr(),
             latest_load: &replay.known_hits.latest_load,
+            latest_constant: &mut hierarchy.bus.latest_line,
             clock: hierarchy.use_clock.as_ptr(),
         }
     }

@@ -62,7 +62,8 @@ fn store_clock(code: &mut Code) {
 
 /// A function of the `Frame`, and the routines after it.
 pub fn gate(hierarchy: &Hierarchy) -> (Code, Routines) {
-    let (mut code, tables, has_clock) = (Code::at(0), tables(hierarchy), hierarchy.minds_hits().contains(&true));
+    let (mut code, tables) = (Code::at(0), tables(hierarchy));
+    let has_clock = hierarchy.minds_hits()[0] || hierarchy.data.minds_hits();
     let kept = [(Reg::Log, field!(log)), (Reg::Passage, field!(passage)), (Reg::Began, field!(now))];
     code.enter();
     load(&mut code, &kept);

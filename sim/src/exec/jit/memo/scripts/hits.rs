@@ -132,7 +132,7 @@ impl Writer<'_> {
     }
 
     /// Puts it in `C`.
-    fn find_hint(&mut self, line: Reg, hints: Reg, indexing: Indexing) {
+    pub fn find_hint(&mut self, line: Reg, hints: Reg, indexing: Indexing) {
         if indexing.are_hints_sure() {
             return self.hot.copy(Word, C, hints.item(line, Word));
         }

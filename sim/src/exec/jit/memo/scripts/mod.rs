@@ -6,6 +6,7 @@
 #[cfg(target_arch = "aarch64")]
 mod a64;
 mod code;
+mod constants;
 mod flash;
 mod frame;
 mod gate;
@@ -111,10 +112,20 @@ impl Sample<'_> {
         self.hierarchy.settled_answer(&step.question) == Some(step.answer as Answer)
     }
 
+    /// One with a fixed answer is none: that needs its block marked.
+    fn is_constant(&self, offset: Offset) -> bool {
+        let access = self.logged(offset);
+        offset >= 0
+            && self.hierarchy.is_constant(access)
+            && self.hierarchy.fixed_reach(access).is_none()
+            && access.span_words() == 0
+    }
+
     /// Whether its script would take a whole passage, and change nothing before its end unless by a call.
     fn only_looks(&self, steps: &[Step]) -> bool {
         let looks = |step: &Step| match step.question {
-            Question::Load(_) | Question::Store(_) => true,
+            Question::Load(offset) => !self.is_constant(offset),
+            Question::Store(_) => true,
             _ => self.is_hit(*step),
         };
         let is_whole = self.start.progress == Progress::NONE && self.outcome.next_index == 0;
@@ -226,6 +237,7 @@ impl Scripts {
             instructions: 0,
             checkpoints: 0,
             replaced: 0,
+            cached_constants: 0,
             late: std::ptr::null(),
             counts: world.counts.table(),
             node: NO_NODE,
@@ -247,6 +259,7 @@ impl Scripts {
         *cursor = Cursor { passage, start: frame.start, position, now: frame.now };
         let replay = frame.world.replay;
         replay.instruments.hierarchy.code.cache.iter_mut().for_each(|il1| il1.count_replaced(frame.replaced));
+        replay.instruments.hierarchy.bus.cached_reads += frame.cached_constants;
         replay.instruments.tally.instructions += frame.instructions;
         replay.instruments.trail.passed += frame.checkpoints;
         (frame.node != NO_NODE).then_some((frame.node, frame.answer))

@@ -165,16 +165,13 @@ impl<'a> Writer<'a> {
     /// unless its own cold code leaves that in `A`.
     fn test(&mut self, step: Step) -> Option<(Helper, u32, u32)> {
         let (sample, hierarchy) = (self.sample, self.sample.hierarchy);
-        // One with a fixed answer needs its block marked.
-        let is_cached_constant = |access: Access| {
-            hierarchy.is_constant(access) && hierarchy.fixed_reach(access).is_none() && access.span_words() == 0
-        };
         let mut data = |helper, way, offset: Offset| {
             self.test_data(way, offset, step);
             (helper, offset as u32, step.cycle as u32)
         };
         Some(match step.question {
-            Question::Load(offset @ 0..) if is_cached_constant(sample.logged(offset)) => {
+            Question::Load(offset) if sample.is_constant(offset) => {
+                self.test_constant(offset, step);
                 (Helper::Constant, offset as u32, step.cycle as u32)
             }
             Question::Load(offset) => data(Helper::Load, Way::Load, offset),
