@@ -49,7 +49,7 @@ impl CheckedBus<'_> {
         if self.memory.protection.is_some() {
             self.memory.check_protection(address, Use::of_data(is_store), self.privileged)?;
         }
-        self.memory.check(address, is_store)?;
+        self.memory.admit(address, is_store)?;
         self.instruments.footprint.note_page(address);
         Ok(())
     }

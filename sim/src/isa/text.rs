@@ -51,6 +51,7 @@ impl Text {
     }
 
     /// It is decoded as if outside any IT block.
+    #[inline]
     pub fn at(&self, at: Location) -> Option<&Instruction> {
         let part = self.parts.iter().find(|part| part.addresses.contains(&at.address))?;
         let halfword = (at.address - part.addresses.start) as usize / 2;

@@ -17,6 +17,9 @@ pub const PAGE: u32 = 4096;
 const MARGIN: usize = PAGE as usize;
 /// Read-only code is known to have been decoded in blocks of this size.
 const CODE_BLOCK: u32 = 256;
+/// `Memory::admit` remembers so many blocks of this size.
+const OPEN_BLOCKS: usize = 256;
+const OPEN_BLOCK: u32 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rights {
@@ -44,6 +47,8 @@ pub struct Memory {
     bytes: Mapping,
     /// Where regions overlap, the earlier one decides.
     regions: Vec<Region>,
+    /// The numbers of blocks that were lately found open to any load, and to any store.
+    open_blocks: [[u32; OPEN_BLOCKS]; 2],
     /// The addresses of the halfwords that somebody has translated and the program may write.
     watched: BTreeSet<u32>,
     /// One of them that has been written since.
@@ -66,6 +71,7 @@ impl Memory {
         Ok(Self {
             bytes,
             regions,
+            open_blocks: [[u32::MAX; OPEN_BLOCKS]; 2],
             watched,
             written_code: None,
             written: None,
@@ -91,6 +97,7 @@ impl Memory {
     pub(super) fn grow(&mut self, region: usize, end: u32) {
         let addresses = &mut self.regions[region].addresses;
         addresses.end = addresses.end.max(end);
+        self.open_blocks.as_flattened_mut().fill(u32::MAX);
     }
 
     #[inline]
@@ -139,16 +146,36 @@ impl Memory {
         }
     }
 
+    /// The same, and quicker for an address near a recent one.
+    #[inline(always)]
+    pub fn admit(&mut self, address: u32, write: bool) -> Result<(), Abort> {
+        let block = address / OPEN_BLOCK;
+        if self.open_blocks[usize::from(write)][block as usize % OPEN_BLOCKS] == block {
+            return Ok(());
+        }
+        self.admit_afresh(address, write)
+    }
+
+    #[inline(never)]
+    fn admit_afresh(&mut self, address: u32, write: bool) -> Result<(), Abort> {
+        let block = address / OPEN_BLOCK;
+        if self.is_one_open_region(block * OPEN_BLOCK, OPEN_BLOCK, write) {
+            self.open_blocks[usize::from(write)][block as usize % OPEN_BLOCKS] = block;
+            return Ok(());
+        }
+        self.check(address, write)
+    }
+
     #[inline]
     pub fn check_protection(&self, address: u32, purpose: Use, privileged: bool) -> Result<(), Abort> {
         let is_allowed = self.protection.as_ref().is_none_or(|mpu| mpu.allows_as(privileged, address, purpose));
         is_allowed.then_some(()).ok_or(Abort::Protected(address, purpose))
     }
 
-    /// Whether one region holds all these bytes and allows it, with no MPU to ask.
+    /// Whether one region holds all these bytes and allows it. The MPU has no say.
     #[inline]
-    pub fn is_plainly_open(&self, start: u32, length: u32, write: bool) -> bool {
-        let Some(end) = start.checked_add(length).filter(|_| self.protection.is_none()) else { return false };
+    pub fn is_one_open_region(&self, start: u32, length: u32, write: bool) -> bool {
+        let Some(end) = start.checked_add(length) else { return false };
         let first = self.regions.iter().find(|region| region.addresses.start < end && start < region.addresses.end);
         first.is_some_and(|Region { addresses, content }| {
             addresses.start <= start

@@ -28,9 +28,11 @@ impl Tally {
     pub fn count_step(&mut self, step: Step) {
         let (usage, passed) = (step.instruction.usage, u64::from(step.passed));
         self.instructions += 1;
-        self.branches += u64::from(usage.branches());
-        self.direct_branches += u64::from(step.instruction.direct_target().is_some());
-        self.branches_taken += passed * u64::from(usage.branches());
+        if usage.branches() {
+            self.branches += 1;
+            self.direct_branches += u64::from(step.instruction.direct_target().is_some());
+            self.branches_taken += passed;
+        }
         self.loads += passed * u64::from(usage.loads);
         self.stores += passed * u64::from(usage.stores);
     }

@@ -230,6 +230,7 @@ impl<P: Pipeline> Meter<P> {
     }
 
     /// Times an instruction whose accesses are the last in the log.
+    #[inline(always)]
     pub fn retire(&mut self, step: Step, memory: &Memory) {
         if let Some(trace) = &mut self.trace {
             let log = &self.instruments.log;

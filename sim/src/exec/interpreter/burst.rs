@@ -1,6 +1,7 @@
 //! Ordinary instructions in a row, with nobody to ask between them. Each is run and timed as in a single step.
 
 use super::{make_room, retire, run_checked, Interpreter};
+use crate::isa::execute::execute_arithmetic;
 use crate::machine::Machine;
 use crate::measure::meter::Meter;
 use crate::timing::{Pipeline, Step};
@@ -54,6 +55,8 @@ impl Interpreter {
             let (step, logged) = (decoded.step(&machine.cpu), meter.instruments.log.length);
             if !step.passed {
                 machine.cpu.pass_over(step.instruction);
+            } else if execute_arithmetic(machine.set, step.instruction, &mut machine.cpu) {
+                machine.cpu.at = step.instruction.next();
             } else if run_checked(decoded, machine, &mut meter.instruments).is_err() {
                 (machine.cpu.at, meter.instruments.log.length) = (step.instruction.at, logged);
                 break;

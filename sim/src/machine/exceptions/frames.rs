@@ -105,7 +105,7 @@ impl Machine {
     /// Stops at the first word that cannot be written.
     pub(super) fn store_words(&mut self, first: u32, words: &[u32], privileged: bool) -> Result<(), Abort> {
         let length = size_of_val(words) as u32;
-        if self.memory.is_plainly_open(first, length, true) {
+        if self.memory.protection.is_none() && self.memory.is_one_open_region(first, length, true) {
             let places = self.memory.bytes_to_write(first, length).chunks_exact_mut(4);
             places.zip(words).for_each(|(place, word)| place.copy_from_slice(&word.to_le_bytes()));
             return Ok(());
@@ -117,7 +117,7 @@ impl Machine {
 
     pub(super) fn load_words<const N: usize>(&self, first: u32, privileged: bool) -> Result<[u32; N], Abort> {
         let addresses: [u32; N] = std::array::from_fn(|index| first.wrapping_add(4 * index as u32));
-        if !self.memory.is_plainly_open(first, 4 * N as u32, false) {
+        if self.memory.protection.is_some() || !self.memory.is_one_open_region(first, 4 * N as u32, false) {
             addresses.iter().try_for_each(|address| self.admit_word(*address, Use::Load, privileged))?;
         }
         Ok(addresses.map(|address| self.memory.read(address, 4)))

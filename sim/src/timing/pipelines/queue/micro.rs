@@ -57,6 +57,8 @@ pub struct Flow {
     length: u8,
     /// Only a swap and a block transfer have more.
     first: [Micro; 2],
+    /// Those of a block transfer in their order, with four bits each.
+    registers: u64,
 }
 
 fn register(number: Reg) -> Resources {
@@ -103,7 +105,13 @@ impl Flow {
     pub fn at(&self, number: u8, instruction: &Instruction, passed: bool, config: &QueueConfig) -> (Micro, bool) {
         let is_last = number + 1 == self.length;
         if passed || self.first[0].unit == Unit::Branch {
-            (self.first.get(usize::from(number)).copied().unwrap_or_else(|| later(instruction, number)), is_last)
+            (
+                self.first
+                    .get(usize::from(number))
+                    .copied()
+                    .unwrap_or_else(|| later(instruction, self.registers, number)),
+                is_last,
+            )
         } else if config.failed_condition_uses_r0 {
             (alu(register(0), register(0)), is_last)
         } else {
@@ -118,9 +126,9 @@ fn under_condition(micro: Micro, instruction: &Instruction) -> Micro {
 
 /// One that `Flow::first` has no room for.
 #[inline]
-fn later(instruction: &Instruction, number: u8) -> Micro {
+fn later(instruction: &Instruction, registers: u64, number: u8) -> Micro {
     let micro = match instruction.operation {
-        Operation::TransferMultiple { load, list } => of_block(load, list, number),
+        Operation::TransferMultiple { load, list } => of_block(load, list, registers, number),
         Operation::Swap { rm, .. } => access(false, rm, ADDRESS),
         _ => unreachable!("the others have one or two"),
     };
@@ -156,20 +164,24 @@ fn unconditional_flow(config: &QueueConfig, instruction: &Instruction) -> Flow {
             unreachable!("ARMv4 lacks these")
         }
     };
-    Flow { length: 1, first: [single; 2] }
+    Flow { length: 1, first: [single; 2], registers: 0 }
 }
 
 fn memory_flow(operation: Operation, address: Resources) -> Flow {
     match operation {
         Operation::Transfer { load, rt, addressing, .. } => {
-            Flow { length: 2, first: transfer(load, rt, addressing, address) }
+            Flow { length: 2, first: transfer(load, rt, addressing, address), registers: 0 }
         }
         Operation::TransferMultiple { load, list } => {
             let length =
                 2 * list.registers.count_ones() as u8 + u8::from(load || list.writeback) + u8::from(list.writeback);
-            Flow { length, first: [0, 1].map(|number| of_block(load, list, number)) }
+            let registers =
+                list.iter().zip((0..).step_by(4)).map(|(register, place)| u64::from(register) << place).sum();
+            Flow { length, first: [0, 1].map(|number| of_block(load, list, registers, number)), registers }
         }
-        Operation::Swap { rt, .. } => Flow { length: 3, first: [alu(address, ADDRESS), access(true, rt, ADDRESS)] },
+        Operation::Swap { rt, .. } => {
+            Flow { length: 3, first: [alu(address, ADDRESS), access(true, rt, ADDRESS)], registers: 0 }
+        }
         _ => unreachable!("ARMv4 has no other loads and stores"),
     }
 }
@@ -196,7 +208,7 @@ fn transfer(load: bool, rt: Reg, addressing: Addressing, address: Resources) -> 
 
 /// A base that may change is copied first. Each word takes an address and an access, and writeback follows the first.
 #[inline]
-fn of_block(load: bool, list: RegisterList, number: u8) -> Micro {
+fn of_block(load: bool, list: RegisterList, registers: u64, number: u8) -> Micro {
     let (base, is_copied) = (register(list.rn), load || list.writeback);
     let number = match number.checked_sub(is_copied.into()) {
         None => return alu(base, BASE),
@@ -206,6 +218,5 @@ fn of_block(load: bool, list: RegisterList, number: u8) -> Micro {
     if number % 2 == 0 {
         return alu(if is_copied { BASE } else { base }, ADDRESS);
     }
-    let remaining = (0..number / 2).fold(list.registers, |registers, _| registers & (registers - 1));
-    access(load, remaining.trailing_zeros() as Reg, ADDRESS)
+    access(load, (registers >> (number / 2 * 4)) as Reg % 16, ADDRESS)
 }

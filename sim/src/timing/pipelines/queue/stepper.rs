@@ -40,7 +40,7 @@ pub fn run<const IS_PLAIN: bool>(
     if !state.wrong_path {
         state.front.aim_at(step.instruction.at);
     }
-    let hardware = &mut Speculator::new(hardware, step.instruction.at);
+    let hardware = &mut Speculator::new(hardware, step.instruction);
     let mut stepper =
         Stepper { model, switches, state, hardware, step, accesses_left, is_dispatched: false, active: true };
     loop {
