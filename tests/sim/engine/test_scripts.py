@@ -1,9 +1,13 @@
 """Scripts do themselves what caches and predictors mostly do, and must leave the same counts as the interpreter."""
 
+import dataclasses
 import random
 
 import pytest
 
+from armcycles.base.elf.functions import Functions
+from armcycles.base.elf.reader import Elf
+from armcycles.running.measured_function import find_function
 from tests.sim.engine.random_programs import random_program
 from tests.support import programs
 from tests.support.bare import bare
@@ -104,6 +108,82 @@ def test_code_that_outgrows_the_cache_of_a_flash(tmp_path, cache, classifies):
         {body}; subs r5, #1; beq 4f; b 1b; 4: {EXIT}"""
     elf = programs.assemble(core, text, tmp_path)
     assert scripted(elf, core=core, settings=settings, classify_misses=classifies)["il1_misses"] > 1000
+
+
+@pytest.mark.parametrize("ways", [16, 64])
+@pytest.mark.parametrize("is_unified", [False, True])
+def test_streaks_of_misses_that_end_in_the_lines_of_their_last_turn(tmp_path, ways, is_unified):
+    # A long loop turns up to eight times. By chance its tail then runs again, from within the cache's reach or beyond.
+    row = ".rept {}; add.w r2, #1; .endr".format
+    text = f"""{START}; movs r5, #250; 1: {DRAW}; lsrs r3, r6, #29; 2: {row(3 * ways)}
+        5: {row(8)}; 6: {row(2 * ways - 14)}; subs r3, #1; bpl 2b
+        {DRAW}; lsrs r0, r6, #30; mov r3, #0; beq 5b; cmp r0, #1; beq 6b; ldr r1, =0x12345
+        subs r5, #1; bne 1b; {EXIT}"""
+    settings = {"il1": {"size": 8 * ways, "ways": ways, "line": 8, "replacement": "lru"}}
+    settings["board.flash"] = {"wait_states": 3, "line": 8, "unified_cache": is_unified}
+    whole = scripted(programs.assemble("cortex-m4", text, tmp_path), core="cortex-m4", settings=settings)
+    assert whole["il1_accesses"] * 0.8 < whole["il1_misses"] < whole["il1_accesses"] - 1000
+
+
+CACHES_OF_CONSTANTS = {
+    "their own": ("stm32f407-discovery", {}),
+    "their own, beside one that draws lots": (
+        "nucleo-l4r5zi",
+        {"il1.replacement": "random", "dl1.size": 32, "dl1.ways": 4},
+    ),
+    "direct": ("arduino-zero", {}),
+    "LRU": ("rp2350", {"il1.size": 1024}),
+    "with a buffer": ("cc2650", {"il1.size": 1024}),
+}
+
+
+@pytest.mark.parametrize("cache", CACHES_OF_CONSTANTS)
+def test_constants_that_mostly_hit(tmp_path, cache):
+    # Each look-up goes to one of four lines, but now and then to another page, or to RAM with the same low bits.
+    core, settings = CACHES_OF_CONSTANTS[cache]
+    draw = "muls r6, r7; adds r6, r7"
+    place = f"{draw}; lsrs r0, r6, #27; lsls r0, #2; ldr r1, =places; ldr r1, [r1, r0]"
+    offsets = "lsrs r0, r6, #29; lsls r0, #2; lsls r2, r6, #3; lsrs r2, #29; lsls r2, #2"
+    look_up = f"{draw}; {offsets}; ldr r0, [r1, r0]; ldr r2, [r1, r2]"
+    text = f"""{START}; ldr r5, =4000; 1: {place}; {look_up}; {look_up}; {look_up}; subs r5, #1; bne 1b; {EXIT}; .ltorg
+        .balign 4096; table: .space 4 * 4096
+        .data; .balign 4096; places: .rept 27; .word table; .endr
+        .word table + 32, table + 64, table + 4096, table + 3 * 4096, places"""
+    assert scripted(programs.assemble(core, text, tmp_path), core=core, settings=settings)["pages"] >= 5
+
+
+def test_constants_that_hit_at_any_alignment_and_in_a_page_that_an_earlier_call_has_counted(tmp_path):
+    before = """
+    typedef volatile struct __attribute__((packed)) { uint32_t word; } unaligned;
+    const char table[3 * 4096] __attribute__((aligned(4096))) = {1};
+    WHOLE void look_up(int page, uint32_t state) {
+        for (int n = 0; n < 50; n++) {
+            state = state * 69069 + 1 + ((const unaligned *)(table + page + (state >> 29)))->word;
+        }
+        v += state;
+    }
+    WHOLE uint32_t glance(int page) { return *(const volatile uint32_t *)(table + page); }
+    WHOLE void measured(int n) {
+        look_up(0, n), look_up(4096, n);
+        for (int i = 0; i < 99; i++) v += glance((i == 50) * (n >> 5) * 8192);
+    }
+    """
+    body = "for (int n = 0; n < 60; n++) { v += glance(8192); measured(n); } leave()"
+    elf = bare(tmp_path, body, before)
+    measured = dataclasses.asdict(find_function(Functions(Elf(elf)), "measured", "bare", is_built_here=False))
+    settings = {"dl1": {"size": 256, "ways": 16, "line": 16}, "board.flash": {"wait_states": 3, "shared_buffer": False}}
+    assert scripted(elf, core="cortex-m4", settings=settings, functions=[measured])["dl1_misses"] < 60
+
+
+@pytest.mark.parametrize("port", ["il1", "dl1"])
+def test_a_constant_that_hits_just_before_an_interrupt_counts_once(tmp_path, port):
+    before = "const int table[8] = {1}; int in_ram; const volatile int *const places[] = {table, &in_ram};"
+    loads = "((const volatile int *)table)[state >> 29] + *places[state >> 28 & 1]"
+    loop = f"for (int n = 0; n < 9000; n++) state = state * 69069 + 1 + ticks + {loads};"
+    body = f"uint32_t state = 1; start_ticks(211); {loop} work(state % 1024); leave()"
+    settings = {port: {"size": 1024, "ways": 2, "line": 8, "replacement": "fifo"}}
+    settings["board.flash"] = {"wait_states": 3, "line": 8, "unified_cache": port == "il1"}
+    assert scripted(bare(tmp_path, body, before), core="cortex-m4", settings=settings)[f"{port}_accesses"] > 9000 * 2
 
 
 @pytest.mark.parametrize("core", ["sa1core", "sim-outorder", "cortex-m7", "cortex-m4"])

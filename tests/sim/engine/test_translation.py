@@ -54,6 +54,17 @@ def test_what_ran_beyond_an_interrupt_is_undone(tmp_path, monkeypatch, core, wit
     assert ask_both(elf, core=core).jit["undone"] > 5
 
 
+def test_a_store_that_reaches_into_memory_where_none_begins_is_undone_too(tmp_path):
+    before = "struct { uint32_t unused[255]; uint32_t low, high; } far __attribute__((aligned(1024)));"
+    count = (
+        '"ldm %0, {r0, r1}; adds r0, #1; add r1, r0; stm %0, {r0, r1}" :: "r"(&far.low) : "r0", "r1", "memory", "cc"'
+    )
+    body = (
+        f"start_ticks(1009); for (int n = 0; n < 20000; n++) __asm__ volatile({count}); work(far.high % 1021); leave()"
+    )
+    assert ask_both(bare(tmp_path, body, before), core="cortex-m4").jit["undone"] > 5
+
+
 def test_few_instructions_around_a_tick_are_interpreted(tmp_path):
     reply = ask_both(bare(tmp_path, f"start_ticks(2000); churn(40000); {SUM_UP}", CHURN), core="cortex-m4")
     assert reply.jit["interpreted"] < 25 * reply.whole["cycles"] / 2000
@@ -67,8 +78,9 @@ def test_few_instructions_around_a_tick_are_interpreted(tmp_path):
         '__asm__ volatile("dsb; msr primask, %0" :: "r"(old) : "memory")',
         "__atomic_fetch_add(&v, ticks, __ATOMIC_SEQ_CST)",
         "volatile char room[8 + n % 32]; room[0] = ticks; v += room[0]",
+        'int old; __asm__ volatile("mrs %0, psp; msr psp, %1" : "=&r"(old) : "r"(4 * n)); v += old',
     ],
-    ids=["cps", "msr", "atomic", "alloca"],
+    ids=["cps", "msr", "atomic", "alloca", "psp"],
 )
 def test_critical_sections_and_their_kin_stay_in_translated_code(tmp_path, step):
     body = f"start_ticks(3001); for (int n = 0; n < 20000; n++) {{ {step}; }} work(v % 1024); leave()"
@@ -92,6 +104,16 @@ def test_unaligned_loads_and_stores_stay_in_translated_code(tmp_path, monkeypatc
     elf = bare(tmp_path, body, before, core="cortex-m4" if core.startswith("stm32") else core)
     reply = ask_both(elf, core=core)
     assert reply.jit["interpreted"] < reply.whole["instructions"] / 50
+
+
+def test_a_move_of_the_process_stack_that_is_in_use_is_the_interpreter_s(tmp_path):
+    before = "uint32_t stack[256] __attribute__((aligned(8)));"
+    enter = '__asm__ volatile("msr psp, %0; msr control, %1; isb" :: "r"(stack + 256), "r"(2))'
+    move = '__asm__ volatile("msr psp, %0; push {r0, r1}; pop {r0, r1}" :: "r"(stack + 256 - n / 8 * 2))'
+    reply = ask_both(
+        bare(tmp_path, f"{enter}; for (int n = 0; n < 800; n++) {move}; leave()", before), core="cortex-m4"
+    )
+    assert reply.jit["traces"] > 0 and reply.jit["interpreted"] > 800
 
 
 def test_a_loop_over_the_last_words_of_memory_stays_in_translated_code(tmp_path):

@@ -4,7 +4,7 @@
 //! Brief traces then go the last of the way, and they lead back to a full one after the interrupt.
 
 use super::backend::{Batch, Departure, Entry};
-use super::pace::{Risk, LARGEST_BATCH};
+use super::pace::{Risk, FEWEST_CYCLES, LARGEST_BATCH};
 use super::trace::{Deadline, Length, Passage, Trace};
 use super::{Budget, Jit};
 use crate::exec::optimisations::Optimisation;
@@ -18,6 +18,8 @@ use crate::timing::Pipeline;
 const CHEAP_RERUN: u32 = 256;
 /// The same, where it is unlikely to come to that.
 const RARE_RERUN: u32 = 2 * LARGEST_BATCH;
+/// Many turns end within so much effort, at a device or a switch. Where that is sure to be in time, they need no fallback.
+const SHORT_TURN: u64 = 128;
 /// So many brief passages may look for a full trace to go on with.
 const LONGEST_RESUMPTION: usize = 32;
 
@@ -34,7 +36,8 @@ impl<P: Pipeline> Jit<P> {
     /// Runs until the next instruction is the interpreter's, or until one more trace could overrun the budget.
     /// Gives the address of the last instruction that ran.
     pub fn run(&mut self, machine: &mut Machine, meter: &mut Meter<P>, budget: Budget) -> Option<u32> {
-        if machine.profiling().is_some() {
+        if machine.profiling().is_some() || budget.deadline.cycle < meter.instruments.hierarchy.now + FEWEST_CYCLES {
+            self.has_handed_over = false;
             return None;
         }
         self.catch_up(machine, meter);
@@ -44,7 +47,7 @@ impl<P: Pipeline> Jit<P> {
         self.paths.note_gap();
         self.drop_fallback();
         self.memo.iter().filter(|_| previous.is_some()).for_each(|memo| meter.state.clone_from(memo.state()));
-        previous.map(|passage| passage.last_address(&self.store.traces))
+        previous.map(|passage| passage.last_site(&self.store.traces).instruction.at.address)
     }
 
     /// Gives whether it ended at an instruction that translated code does not run.
@@ -70,10 +73,12 @@ impl<P: Pipeline> Jit<P> {
             }
             let Some(entry) = self.store.entry(machine, meter, rejoins) else { return true };
             came_from.into_iter().for_each(|departure| self.store.link(departure, machine.cpu.at, entry));
-            let (effort @ 1.., risk) = self.next_batch(length, meter, budget) else { return false };
+            let wanted = if resumes { 1 } else { LARGEST_BATCH };
+            let (effort @ 1.., risk) = self.next_batch(length, wanted, previous.is_none(), meter, budget) else {
+                return false;
+            };
             self.provide_for(risk, machine);
-            let batch @ Batch { departure, passages: count, .. } =
-                self.run_batch(entry, if resumes { 1 } else { effort }, machine, meter);
+            let batch @ Batch { departure, passages: count, .. } = self.run_batch(entry, effort, machine, meter);
             if previous.is_none() && count > 0 {
                 self.memo.iter_mut().for_each(|memo| memo.take_state(meter));
             }
@@ -121,10 +126,9 @@ impl<P: Pipeline> Jit<P> {
     }
 
     /// Its effort. The last passage may begin with any less than that made.
-    fn next_batch(&self, length: Length, meter: &Meter<P>, budget: Budget) -> (u32, Risk) {
+    fn next_batch(&self, length: Length, wanted: u32, is_first: bool, meter: &Meter<P>, budget: Budget) -> (u32, Risk) {
         let (Instruments { tally, hierarchy, .. }, bounds) = (&meter.instruments, self.store.bounds(length));
-        let most =
-            budget.instructions.saturating_sub(tally.instructions + bounds.instructions - 1).min(LARGEST_BATCH.into());
+        let most = budget.instructions.saturating_sub(tally.instructions + bounds.instructions - 1).min(wanted.into());
         let left = budget.deadline.cycle.saturating_sub(hierarchy.now);
         let [longest, slowest_unit] =
             [bounds.weight, bounds.weight_of_effort].map(|it| it.cycles(budget.deadline.slowest_access));
@@ -133,7 +137,7 @@ impl<P: Pipeline> Jit<P> {
             return (most as u32, Risk::None);
         }
         let sure = spare.map_or(0, |spare| 1 + spare / slowest_unit);
-        let (effort, risk) = if self.runs_ahead() {
+        let (effort, risk) = if self.runs_ahead() && !(is_first && sure >= SHORT_TURN) {
             self.paces[length as usize].batch(length, most, left, sure)
         } else {
             (sure, Risk::None)
@@ -181,7 +185,8 @@ impl<P: Pipeline> Jit<P> {
         };
         let hierarchy = &meter.instruments.hierarchy;
         assert!(hierarchy.now <= deadline.cycle, "a passage took longer than its weight allows");
-        let effort = batch.effort - passages[timed..].iter().map(|passage| passage.effort(traces)).sum::<u32>();
+        let effort =
+            batch.effort - passages[timed..].iter().map(|passage| passage.last_site(traces).effort_so_far).sum::<u32>();
         self.paces[length as usize].note(timed, effort, hierarchy.now - began);
         self.fallback.iter_mut().for_each(|fallback| fallback.effort = fallback.effort.saturating_add(effort));
         self.timed += timed as u64;

@@ -6,7 +6,7 @@ use super::trace::Length;
 pub const LARGEST_BATCH: u32 = 8192;
 const CAUTIOUS_BATCH: u64 = 2048;
 /// Going back costs more than interpreting so many cycles.
-const FEWEST_CYCLES: u64 = 12;
+pub const FEWEST_CYCLES: u64 = 12;
 /// Brief traces take over when there is likely to be time for only so many full passages.
 const LAST_FULL_PASSAGES: u64 = 3;
 /// When the deadline is likely to come within so much effort, a brief batch aims at it.

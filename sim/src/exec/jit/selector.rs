@@ -71,6 +71,7 @@ impl Selector<'_> {
                 probe: (self.probe)(&instruction),
                 is_fixed: self.machine.is_fixed(&instruction),
                 slot: None,
+                effort_so_far: 0,
                 may_be_unaligned: self.handovers.is_unaligned(&instruction, self.machine),
                 follows_pass: self.is_likely_to_pass(&instruction),
                 expected_target: (instruction.is_return() && !instruction.is_conditional())

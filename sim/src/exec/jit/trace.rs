@@ -29,6 +29,8 @@ pub struct Site {
     pub is_fixed: bool,
     /// Its byte of the `Passage`: 0 if the condition failed, else 1 plus twice the class of its operands.
     pub slot: Option<u8>,
+    /// That of the trace's sites up to this one.
+    pub effort_so_far: u32,
     /// It has no condition, and its slot tells instead whether its address was unaligned.
     pub may_be_unaligned: bool,
     /// Whether the trace goes on as if the condition passed. A branch that does the opposite leaves the trace.
@@ -73,7 +75,7 @@ impl Site {
     }
 
     /// A rough measure of its time, which translated code can add up. It is no less than the entries that it logs.
-    pub fn effort(&self) -> u32 {
+    fn effort(&self) -> u32 {
         1 + u32::from(self.instruction.usage.accesses())
     }
 
@@ -142,10 +144,13 @@ impl Weight {
 }
 
 impl Trace {
-    /// Gives each site its slot. Their `Size` must fit.
+    /// Gives each site its slot and its effort. Their `Size` must fit.
     pub fn new(mut sites: Vec<Site>, set: InstructionSet) -> Self {
-        let mut slots = 0..;
-        sites.iter_mut().for_each(|site| site.slot = site.needs_slot().then(|| slots.next()).flatten());
+        let (mut slots, mut effort) = (0.., 0);
+        for site in &mut sites {
+            effort += site.effort();
+            (site.slot, site.effort_so_far) = (site.needs_slot().then(|| slots.next()).flatten(), effort);
+        }
         let weight = sites.iter().fold(Weight::LEAST, |weight, site| weight.and(&site.instruction, set));
         let for_each_unit = |site: &Site| {
             let (Weight { accesses, cycles }, effort) =
@@ -175,9 +180,10 @@ pub struct Route {
 }
 
 impl Route {
-    /// `diverged` says that the last condition went the other way.
-    pub fn new(trace: usize, length: usize, diverged: bool, effort: u32) -> Self {
-        Self { word: (trace << 8 | length << 1 | usize::from(diverged)) as u32, effort }
+    /// Through the first sites of a trace, unless there are none. `diverged` says that the last condition went the other way.
+    pub fn through(sites: &[Site], trace: usize, diverged: bool) -> Option<Self> {
+        let word = (trace << 8 | sites.len() << 1 | usize::from(diverged)) as u32;
+        sites.last().map(|last| Self { word, effort: last.effort_so_far })
     }
 }
 
@@ -200,12 +206,8 @@ impl Passage {
         (self.0 >> 1 & 0x7f) as usize
     }
 
-    pub fn effort(self, traces: &[Trace]) -> u32 {
-        traces[self.trace()].sites[..self.length()].iter().map(Site::effort).sum()
-    }
-
-    pub fn last_address(self, traces: &[Trace]) -> u32 {
-        traces[self.trace()].sites[self.length() - 1].instruction.at.address
+    pub fn last_site(self, traces: &[Trace]) -> &Site {
+        &traces[self.trace()].sites[self.length() - 1]
     }
 
     pub fn step(self, traces: &[Trace], index: usize) -> Step<'_> {

@@ -1,5 +1,6 @@
 //! What an LRU cache of one set holds while nothing hits in it, as under a loop that outgrows it.
 
+use std::iter::once;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
@@ -71,7 +72,7 @@ impl Streak {
     /// What the cache holds, the oldest first.
     pub fn rows(&self, ways: usize) -> Rows {
         let (mut rows, mut room) = (Rows::new(), ways as u32);
-        for row in [self.first..self.next].iter().chain(self.earlier.iter().rev()) {
+        for row in once(&(self.first..self.next)).chain(self.earlier.iter().rev()) {
             let kept = room.min(row.len() as u32);
             rows.extend((kept > 0).then_some(row.end - kept..row.end));
             room -= kept;

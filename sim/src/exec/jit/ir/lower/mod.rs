@@ -63,9 +63,8 @@ struct Lowering<'a> {
     machine: &'a Machine,
     site: &'a Site,
     trace: usize,
-    index: usize,
-    /// That of the sites before it.
-    effort: u32,
+    /// The trace's sites up to this one.
+    so_far: &'a [Site],
     /// A store may change an instruction of this trace into one that reads any flag.
     may_be_rewritten: bool,
     nodes: Vec<Node>,
@@ -74,14 +73,14 @@ struct Lowering<'a> {
 pub fn lower(trace: &Trace, number: usize, machine: &Machine) -> Vec<Node> {
     let may_be_rewritten = trace.sites.iter().any(|site| !site.is_fixed);
     let mut nodes = Vec::with_capacity(4 * trace.sites.len());
-    let mut effort = 0;
     for (index, site) in trace.sites.iter().enumerate() {
-        let mut lowering = Lowering { machine, site, trace: number, index, effort, may_be_rewritten, nodes };
+        let mut lowering =
+            Lowering { machine, site, trace: number, so_far: &trace.sites[..=index], may_be_rewritten, nodes };
         lowering.instruction();
         if index + 1 == trace.sites.len() {
             lowering.leave(false);
         }
-        (nodes, effort) = (lowering.nodes, effort + site.effort());
+        nodes = lowering.nodes;
     }
     nodes
 }
@@ -132,7 +131,7 @@ impl Lowering<'_> {
     }
 
     fn handover(&self) -> Handover {
-        let route = (self.index > 0).then(|| Route::new(self.trace, self.index, false, self.effort));
+        let route = Route::through(&self.so_far[..self.so_far.len() - 1], self.trace, false);
         Handover { at: self.site.instruction.at, route }
     }
 
@@ -274,7 +273,7 @@ impl Lowering<'_> {
     }
 
     fn leave_for(&mut self, to: Option<Location>, diverged: bool) {
-        let route = Route::new(self.trace, self.index + 1, diverged, self.effort + self.site.effort());
+        let route = Route::through(self.so_far, self.trace, diverged).expect("they end with this one");
         self.emit_with_flags(Op::Leave { route, to }, ALL_FLAGS, 0);
     }
 }
