@@ -186,6 +186,9 @@ impl Memory {
 
     /// Checks every byte of a range.
     pub fn check_all(&self, start: u32, length: u32, write: bool) -> Result<(), Abort> {
+        if length > 0 && self.is_one_open_region(start, length, write) {
+            return Ok(());
+        }
         self.check(start, write)?;
         self.edges().filter(|edge| *edge > start && edge - start < length).try_for_each(|edge| self.check(edge, write))
     }

@@ -189,9 +189,6 @@ pub trait Pipeline {
     /// Whether it splits instructions into micro-operations, and so has a count of those.
     const SPLITS: bool = false;
 
-    /// Whether it may ask `Question::Guess`.
-    const GUESSES: bool = false;
-
     /// The most cycles that a unit can go on working after its instruction's step, and so add to a later one.
     const LONGEST_BACKLOG: u64 = 0;
 

@@ -86,8 +86,6 @@ pub struct Run {
     pub branch: Branch,
     pub slot: u32,
     pub times: u8,
-    /// It goes forward, and comes once.
-    is_plain: bool,
     /// How many guesses come before it.
     pub index: u8,
 }
@@ -97,17 +95,9 @@ impl Run {
     #[inline(always)]
     fn guess(&self, entry: &mut Entry) -> u32 {
         let Branch { address, goes_back, taken } = self.branch;
-        if entry.address == address {
-            // The entry may still be of a loop that other code had at this address.
-            if self.is_plain & (entry.row | entry.row_before | u8::from(entry.is_regular) == 0) {
-                // With no branch of the host, which would guess no better.
-                let counter = entry.counter % 4;
-                entry.counter = Counters::trained(counter, taken);
-                return ((counter >= WEAKLY_TAKEN) != taken).into();
-            } else if taken && entry.foresees_taken(self.times) {
-                entry.take(self.times, goes_back);
-                return 0;
-            }
+        if entry.address == address && taken && entry.foresees_taken(self.times) {
+            entry.take(self.times, goes_back);
+            return 0;
         }
         match self.times {
             1 => entry.misguesses(self.branch).into(),
@@ -163,8 +153,7 @@ impl BranchCache {
     pub fn runs<'a>(&'a self, branches: &'a [Branch]) -> impl Iterator<Item = Run> + 'a {
         branches.chunk_by(|one, next| one == next).scan(0, |index, same| {
             let (branch, times) = (same[0], same.len() as u8);
-            let is_plain = times == 1 && !branch.goes_back;
-            let run = Run { branch, slot: self.slot(branch) as u32, times, is_plain, index: *index };
+            let run = Run { branch, slot: self.slot(branch) as u32, times, index: *index };
             *index += run.times;
             Some(run)
         })

@@ -158,7 +158,7 @@ impl<P: Pipeline> Memo<P> {
     /// Makes the passage's guesses, if it has any and they are yet to be made.
     #[inline(always)]
     fn guess(&mut self, passage: Passage, traces: &[Trace], meter: &mut Meter<P>) {
-        let Some(guesses) = self.guesses.as_mut().filter(|_| P::GUESSES && self.progress == Progress::NONE) else {
+        let Some(guesses) = self.guesses.as_mut().filter(|_| self.progress == Progress::NONE) else {
             return;
         };
         let open = meter.pipeline.open_jump(&self.tables.states[self.state as usize]);

@@ -90,10 +90,6 @@ impl<'a> Replay<'a> {
             Question::Speculate(Speculation::Translate(slot)) if !is_wild(slot) => {
                 (Way::Translate, self.instruments.speculated(slot))
             }
-            Question::Predict { address, in_flight } => return self.instruments.hierarchy.predict(address, in_flight),
-            Question::Train { address, taken, place } => {
-                return self.instruments.hierarchy.train(address, taken, place)
-            }
             other => return self.instruments.answer(other, self.position, self.memory),
         };
         self.data(way, access, cycle)

@@ -37,7 +37,7 @@ impl<P: Pipeline> Memo<P> {
                 start,
                 outcome,
                 longest,
-                guesses: self.guesses.as_ref().filter(|_| P::GUESSES).map(|guesses| (guesses, open)),
+                guesses: self.guesses.as_ref().map(|guesses| (guesses, open)),
                 log: &meter.instruments.log,
                 position,
                 tree: &self.tables.tree,

@@ -11,11 +11,21 @@ use crate::machine::mapping::Mapping;
 pub struct CodeMemory(Mapping);
 
 impl CodeMemory {
+    /// It begins with the `gate`. An error means that the host allows no generated code.
+    pub fn new(length: usize, gate: &[u8]) -> io::Result<Self> {
+        let mut memory = Self::map(length)?;
+        memory.try_write(0, gate).map(|()| memory)
+    }
+
     pub fn address_of(&self, offset: usize) -> *const u8 {
         &self.0[offset]
     }
 
-    pub fn write(&mut self, offset: usize, code: &[u8]) -> io::Result<()> {
+    pub fn write(&mut self, offset: usize, code: &[u8]) {
+        self.try_write(offset, code).expect("the host has allowed generated code before");
+    }
+
+    fn try_write(&mut self, offset: usize, code: &[u8]) -> io::Result<()> {
         let place = offset..offset + code.len();
         self.set_writable(&place, true)?;
         self.0[place.clone()].copy_from_slice(code);
@@ -28,7 +38,7 @@ impl CodeMemory {
 
 #[cfg(target_arch = "x86_64")]
 impl CodeMemory {
-    pub fn new(length: usize) -> io::Result<Self> {
+    fn map(length: usize) -> io::Result<Self> {
         Mapping::new(length, PROT_READ | PROT_WRITE | PROT_EXEC, 0).map(Self)
     }
 
@@ -39,7 +49,7 @@ impl CodeMemory {
 
 #[cfg(all(target_arch = "aarch64", not(target_os = "macos")))]
 impl CodeMemory {
-    pub fn new(length: usize) -> io::Result<Self> {
+    fn map(length: usize) -> io::Result<Self> {
         Mapping::new(length, PROT_READ | PROT_EXEC, 0).map(Self)
     }
 
@@ -57,7 +67,7 @@ impl CodeMemory {
 /// Each thread sees memory with `MAP_JIT` as either writable or executable.
 #[cfg(all(target_arch = "aarch64", target_os = "macos"))]
 impl CodeMemory {
-    pub fn new(length: usize) -> io::Result<Self> {
+    fn map(length: usize) -> io::Result<Self> {
         Mapping::new(length, PROT_READ | PROT_WRITE | PROT_EXEC, libc::MAP_JIT).map(Self)
     }
 

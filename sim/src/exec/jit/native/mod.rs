@@ -115,13 +115,8 @@ pub struct Native<H> {
 impl<H: Host> Native<H> {
     pub fn new(has_intrinsics: bool) -> io::Result<Self> {
         let (host, gate) = H::new(has_intrinsics);
-        let mut code = CodeMemory::new(CODE_BYTES)?;
-        code.write(0, &gate)?;
+        let code = CodeMemory::new(CODE_BYTES, &gate)?;
         Ok(Self { host, code, gate_end: gate.len(), used: gate.len(), tables: Tables::default() })
-    }
-
-    fn write(&mut self, offset: usize, bytes: &[u8]) {
-        self.code.write(offset, bytes).expect("the host has allowed generated code before");
     }
 }
 
@@ -144,14 +139,14 @@ impl<H: Host> Backend for Native<H> {
         let origin = self.used.next_multiple_of(32);
         let code = self.host.emit(&mut self.tables, origin, start, &block);
         self.used = origin + code.len();
-        self.write(origin, &code);
+        self.code.write(origin, &code);
         Entry(origin)
     }
 
     fn link(&mut self, exit: usize, to: Location, entry: Entry) {
         let Tables { exits, jumps, mode, .. } = &mut self.tables;
         match exits[exit] {
-            Exit::Direct { jump_end, .. } => self.write(jump_end - 4, &H::aim(jump_end, entry.0)),
+            Exit::Direct { jump_end, .. } => self.code.write(jump_end - 4, &H::aim(jump_end, entry.0)),
             _ => {
                 let jump = Jump { pointer: to.pointer().into(), translation: self.code.address_of(entry.0) };
                 jumps[*mode][Jump::slot(to.pointer())] = jump;

@@ -68,6 +68,12 @@ impl<'a> World<'a> {
     }
 }
 
+#[inline(always)]
+fn logged(log: *const Access, offset: u32) -> Access {
+    // SAFETY: the log holds the stretch's accesses, and as many before them as the pipeline can name.
+    unsafe { *log.offset((offset as Offset).into()) }
+}
+
 #[inline(never)]
 extern "C" fn data<const WAY: u8>(
     frame: &mut Frame,
@@ -76,8 +82,7 @@ extern "C" fn data<const WAY: u8>(
     began: u64,
     log: *const Access,
 ) -> Answer {
-    // SAFETY: the log holds the stretch's accesses, and as many before them as the pipeline can name.
-    let (access, replay) = (unsafe { *log.offset((offset as Offset).into()) }, &mut frame.world.replay);
+    let (access, replay) = (logged(log, offset), &mut frame.world.replay);
     let now = began + u64::from(cycle);
     replay
         .known_data(WAYS[WAY as usize], access, now)
@@ -85,9 +90,7 @@ extern "C" fn data<const WAY: u8>(
 }
 
 extern "C" fn constant(frame: &mut Frame, offset: u32, cycle: u32, began: u64, log: *const Access) -> Answer {
-    // SAFETY: as in `data`.
-    let (access, instruments) =
-        (unsafe { *log.offset((offset as Offset).into()) }, &mut *frame.world.replay.instruments);
+    let (access, instruments) = (logged(log, offset), &mut *frame.world.replay.instruments);
     let is_counted = instruments.footprint.has_page(access.address());
     let answer = if is_counted { instruments.hierarchy.load_constant(access) } else { None };
     answer.unwrap_or_else(|| data::<{ Way::Load as u8 }>(frame, offset, cycle, began, log))

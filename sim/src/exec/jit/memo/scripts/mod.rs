@@ -135,8 +135,8 @@ impl Sample<'_> {
 
 impl Scripts {
     pub fn new(hierarchy: &Hierarchy, is_patient: bool, is_profiled: bool) -> io::Result<Self> {
-        let ((gate, routines), mut code) = (gate(hierarchy), CodeMemory::new(HOT_BYTES + COLD_BYTES)?);
-        code.write(0, &gate.bytes)?;
+        let (gate, routines) = gate(hierarchy);
+        let code = CodeMemory::new(HOT_BYTES + COLD_BYTES, &gate.bytes)?;
         let (ends, entries) = ([gate.here(), HOT_BYTES], vec![code.address_of(routines.leave); 1 << ENTRY_BITS].into());
         let (patience, (starts, forks, replays)) = (if is_patient { PATIENCE } else { 1 }, Default::default());
         Ok(Self { code, routines, ends, entries, starts, forks, replays, patience, is_profiled, is_full: false })
@@ -173,14 +173,14 @@ impl Scripts {
             self.is_full = true;
             return false;
         }
-        self.put(hot.origin, &hot.bytes);
-        self.put(cold.origin, &cold.bytes);
+        self.code.write(hot.origin, &hot.bytes);
+        self.code.write(cold.origin, &cold.bytes);
         if let Some(start) = start {
             self.starts.insert(start);
             self.entries[start.slot(ENTRY_BITS)] = self.code.address_of(hot.origin);
         } else {
             let jump = Jump(self.forks[forks[0].0 as usize] as usize);
-            self.put(jump.0 - 4, &jump.aimed_at(hot.origin));
+            self.code.write(jump.0 - 4, &jump.aimed_at(hot.origin));
         }
         forks.into_iter().for_each(|(node, jump)| self.forks[node as usize] = jump.0 as u32);
         self.ends = [hot.here(), cold.here()];
@@ -204,10 +204,6 @@ impl Scripts {
         }
         writer.note_start();
         start
-    }
-
-    fn put(&mut self, offset: usize, bytes: &[u8]) {
-        self.code.write(offset, bytes).expect("the host has allowed generated code before");
     }
 
     #[inline]

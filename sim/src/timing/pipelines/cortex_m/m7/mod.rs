@@ -183,7 +183,6 @@ impl Pipeline for CortexM7 {
     type State = State;
 
     const PREDICTS: bool = true;
-    const GUESSES: bool = true;
 
     fn step(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) {
         let (instruction, usage) = (step.instruction, step.instruction.usage);
