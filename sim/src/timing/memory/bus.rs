@@ -19,6 +19,8 @@ pub enum Target {
     Core,
     /// A further bank, which takes a cycle more to begin.
     SlowRam,
+    /// RAM on the flash's bus. A `Reach` gives it as `Flash`, with `is_ram`.
+    BesideFlash,
 }
 
 impl Target {
@@ -81,23 +83,39 @@ impl From<Answer> for Source {
     }
 }
 
+/// The end of an unaligned constant, where that lies in the line after its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NextLine {
+    /// How many of the constant's transfers go there.
+    pub parts: u8,
+    pub cached: bool,
+    pub buffered: bool,
+}
+
 /// The answer to a load or store. The default, an aligned access to RAM, reads as a hit in an ideal memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reach {
     /// The transfers that an unaligned access needs beyond the first.
     pub extra_transfers: u8,
     pub target: Target,
+    /// It goes over the flash's bus, but to RAM.
+    pub is_ram: bool,
     pub cached: bool,
     /// It missed, but came from `Source::Buffer`.
     pub buffered: bool,
     /// To the previous constant that was no literal. It is told only where constants are buffered.
     pub nearness: Nearness,
+    /// This too is told only where constants are buffered.
+    pub next_line: Option<NextLine>,
 }
 
 impl From<Reach> for Answer {
     fn from(reach: Reach) -> Self {
         let place = (reach.target as Self) << 16 | Self::from(reach.cached) << 18 | (reach.nearness as Self) << 19;
-        HIT | Self::from(reach.extra_transfers) << 8 | place | Self::from(reach.buffered) << 21
+        let next_line =
+            reach.next_line.map_or(0, |it| it.parts << 2 | u8::from(it.cached) << 1 | u8::from(it.buffered));
+        let rest = Self::from(reach.buffered) << 21 | Self::from(next_line) << 22 | Self::from(reach.is_ram) << 26;
+        HIT | Self::from(reach.extra_transfers) << 8 | place | rest
     }
 }
 
@@ -106,7 +124,18 @@ impl From<Answer> for Reach {
         let target = [Target::Ram, Target::Flash, Target::Core, Target::SlowRam][answer as usize >> 16 & 3];
         let nearness = [Nearness::Far, Nearness::Same, Nearness::Next, Nearness::Far][answer as usize >> 19 & 3];
         let (cached, buffered) = (answer >> 18 & 1 == 1, answer >> 21 & 1 == 1);
-        Self { extra_transfers: (answer >> 8) as u8, target, cached, buffered, nearness }
+        let parts = (answer >> 24 & 3) as u8;
+        let next_line =
+            (parts > 0).then_some(NextLine { parts, cached: answer >> 23 & 1 == 1, buffered: answer >> 22 & 1 == 1 });
+        Self {
+            extra_transfers: (answer >> 8) as u8,
+            target,
+            is_ram: answer >> 26 & 1 == 1,
+            cached,
+            buffered,
+            nearness,
+            next_line,
+        }
     }
 }
 
@@ -146,7 +175,7 @@ impl Bus {
             latest_line: None,
             cached_line: core.cached_flash_line(),
             latest_miss: None,
-            has_line_buffer: true,
+            has_line_buffer: mode.line_buffer,
         }
     }
 
@@ -180,12 +209,29 @@ impl Bus {
         Answer::from(if hit { Source::Cache } else { self.source_of_miss(address) })
     }
 
+    #[cold]
+    fn read_next_line(&mut self, cache: Option<&mut Cache>, access: Access) -> Option<NextLine> {
+        let bytes = if self.caches_constants { self.cached_line } else { self.flash.line };
+        let last = access.address().wrapping_add(access.unaligned_bytes() as u32 - 1);
+        if last / bytes == access.address() / bytes {
+            return None;
+        }
+        if access.kind() != Kind::Literal {
+            self.latest_line = Some(last / bytes);
+        }
+        self.cached_reads += u64::from(cache.is_some());
+        let hit = cache.map(|cache| cache.read_instantly(last, &mut self.random));
+        let buffered = hit == Some(false) && self.source_of_miss(last) == Source::Buffer;
+        // Three bytes are a halfword and a byte.
+        Some(NextLine { parts: 1 + u8::from(last % bytes == 2), cached: hit == Some(true), buffered })
+    }
+
     #[inline(always)]
     pub fn access(&mut self, cache: Option<&mut Cache>, access: Access, region: Target) -> Answer {
         let target = region.of(access);
-        let cache = cache.filter(|_| target == Target::Flash && self.caches_constants);
+        let mut cache = cache.filter(|_| target == Target::Flash && self.caches_constants);
         self.cached_reads += u64::from(cache.is_some());
-        let hit = cache.map(|cache| cache.read_instantly(access.address(), &mut self.random));
+        let hit = cache.as_mut().map(|cache| cache.read_instantly(access.address(), &mut self.random));
         let buffered = hit == Some(false) && self.source_of_miss(access.address()) == Source::Buffer;
         let extra_transfers = match access.unaligned_bytes() {
             0 => 0,
@@ -198,7 +244,11 @@ impl Bus {
             let line = access.address() >> bytes.trailing_zeros();
             nearness = Nearness::of(self.latest_line.replace(line), line);
         }
-        Reach { extra_transfers, target, cached: hit == Some(true), buffered, nearness }.into()
+        let may_cross = extra_transfers > 0 && self.buffers_constants && target == Target::Flash;
+        let next_line = if may_cross { self.read_next_line(cache, access) } else { None };
+        let is_ram = target == Target::BesideFlash;
+        let target = if is_ram { Target::Flash } else { target };
+        Reach { extra_transfers, target, is_ram, cached: hit == Some(true), buffered, nearness, next_line }.into()
     }
 
     /// Whether the region alone gives the answer, and asking changes nothing.
@@ -208,7 +258,7 @@ impl Bus {
     }
 
     pub fn is_miss(&self, reach: Reach) -> bool {
-        self.caches_constants && reach.target == Target::Flash && !reach.cached
+        self.caches_constants && reach.target == Target::Flash && !(reach.cached || reach.is_ram)
     }
 
     /// A literal counts as settled. Pipelines ask about one only when there is a cache to consult, and then each must

@@ -254,7 +254,7 @@ impl CortexM3 {
         }
         let behind_fetch = match first.target {
             Target::Flash => state.prefetch.finish_reads(first, &self.flash, hardware),
-            Target::Core => 0,
+            Target::Core | Target::BesideFlash => 0,
             Target::Ram | Target::SlowRam => state.prefetch.system_bus_wait().into(),
         };
         let transfers = self.flash.transfers(&mut state.prefetch.flash, step, first, hardware);
