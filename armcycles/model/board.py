@@ -19,6 +19,7 @@ class Flash(Region):
     unified_cache: bool
     lookup_penalty: NotRequired[int]
     shared_buffer: NotRequired[bool]
+    line_buffer: NotRequired[bool]
     writable: NotRequired[bool]
 
 
@@ -80,6 +81,7 @@ class Board(TypedDict, total=False):
     second_ram: Region
     more_ram: list[Region]
     slow_ram: Region
+    write_buffer: bool
     random_seed: int
     fixed_speed: bool
     speed_from_reset: bool

@@ -4,7 +4,7 @@ runs:
 - target: ./ecdsa-p256-armv4.elf
   core: sa1core
   hardware: sa1core
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 55341}
     sign: {cycles: 6293996}
@@ -12,7 +12,7 @@ runs:
 - target: ./ml-kem-768-armv4.elf
   core: sa1core
   hardware: sa1core
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 538}
     keygen: {cycles: 827176}
@@ -21,7 +21,7 @@ runs:
 - target: ./rsa-1024-armv4.elf
   core: sa1core
   hardware: sa1core
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 11841}
     encrypt: {cycles: 363866}
@@ -29,7 +29,7 @@ runs:
 - target: ./ecdsa-p256-armv4.elf
   core: sa1core-simplescalar
   hardware: sa1core-simplescalar
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 54858}
     sign: {cycles: 6308659}
@@ -37,7 +37,7 @@ runs:
 - target: ./rsa-1024-armv4.elf
   core: sa110
   hardware: sa110
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 6958}
     encrypt: {cycles: 369674}
@@ -45,7 +45,7 @@ runs:
 - target: ./ml-kem-768-armv4.elf
   core: sa110
   hardware: sa110
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 272}
     keygen: {cycles: 873653}
@@ -59,7 +59,7 @@ runs:
     dl1.ways: '2'
     predictor.kind: bimodal
   hardware: sa1core-2
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 610}
     keygen: {cycles: 1159140}
@@ -68,7 +68,7 @@ runs:
 - target: ./rsa-1024-armv6-m.elf
   core: cortex-m0plus
   hardware: cortex-m0plus
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 2926}
     encrypt: {cycles: 1057171}
@@ -76,7 +76,7 @@ runs:
 - target: ./rsa-1024-armv6-m.elf
   core: arduino-zero
   hardware: arduino-zero
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 3415}
     encrypt: {cycles: 1090059}
@@ -84,7 +84,7 @@ runs:
 - target: ./ecdsa-p256-armv7-m.elf
   core: cortex-m3
   hardware: cortex-m3
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 25445}
     sign: {cycles: 8047202}
@@ -92,15 +92,15 @@ runs:
 - target: ./ecdsa-p256-armv7-m.elf
   core: iotlab-m3
   hardware: iotlab-m3
-  timing: model 6
+  timing: model 7
   operations:
-    setup: {cycles: 32823}
+    setup: {cycles: 32822}
     sign: {cycles: 9529035}
     verify: {cycles: 11588424}
 - target: ./ml-kem-768-armv7e-m.elf
   core: cortex-m4
   hardware: cortex-m4
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 20}
     keygen: {cycles: 851989}
@@ -109,7 +109,7 @@ runs:
 - target: ./x25519-armv7e-m.elf
   core: cortex-m4
   hardware: cortex-m4
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 20}
     keygen: {cycles: 894011}
@@ -117,24 +117,24 @@ runs:
 - target: ./ml-kem-768-armv7e-m.elf
   core: dwm1001
   hardware: dwm1001
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 29}
-    keygen: {cycles: 867321}
-    encapsulate: {cycles: 927289}
-    decapsulate: {cycles: 1041869}
+    keygen: {cycles: 867297}
+    encapsulate: {cycles: 927273}
+    decapsulate: {cycles: 1041847}
 - target: ./x25519-armv7e-m.elf
   core: stm32f407-discovery
   hardware: stm32f407-discovery
-  timing: model 6
+  timing: model 7
   operations:
-    setup: {cycles: 39}
+    setup: {cycles: 35}
     keygen: {cycles: 925197}
     derive: {cycles: 924693}
 - target: ./rsa-1024-armv6-m.elf
   core: cortex-m0
   hardware: cortex-m0
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 3177}
     encrypt: {cycles: 1092928}
@@ -142,7 +142,7 @@ runs:
 - target: ./rsa-1024-armv6-m.elf
   core: rp2040
   hardware: rp2040
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 7406}
     encrypt: {cycles: 1085619}
@@ -150,24 +150,24 @@ runs:
 - target: ./ecdsa-p256-armv7-m.elf
   core: cc2650
   hardware: cc2650
-  timing: model 6
+  timing: model 7
   operations:
-    setup: {cycles: 28785}
-    sign: {cycles: 8449322}
-    verify: {cycles: 10284038}
+    setup: {cycles: 28779}
+    sign: {cycles: 8449307}
+    verify: {cycles: 10284020}
 - target: ./ml-kem-768-armv7e-m.elf
   core: cc2652
   hardware: cc2652
-  timing: model 6
+  timing: model 7
   operations:
-    setup: {cycles: 38}
-    keygen: {cycles: 869834}
-    encapsulate: {cycles: 933297}
-    decapsulate: {cycles: 1054586}
+    setup: {cycles: 40}
+    keygen: {cycles: 869423}
+    encapsulate: {cycles: 933095}
+    decapsulate: {cycles: 1054159}
 - target: ./x25519-armv7e-m.elf
   core: cortex-m33
   hardware: cortex-m33
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 17}
     keygen: {cycles: 804780}
@@ -175,7 +175,7 @@ runs:
 - target: ./x25519-armv7e-m.elf
   core: cortex-m55
   hardware: cortex-m55
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 49}
     keygen: {cycles: 726923}
@@ -183,7 +183,7 @@ runs:
 - target: ./ecdsa-p256-armv7-m.elf
   core: cortex-m7
   hardware: cortex-m7
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 14392}
     sign: {cycles: 3486846}
@@ -191,7 +191,7 @@ runs:
 - target: ./ml-kem-768-armv7e-m.elf
   core: nucleo-h743zi
   hardware: nucleo-h743zi
-  timing: model 6
+  timing: model 7
   operations:
     setup: {cycles: 8}
     keygen: {cycles: 493216}

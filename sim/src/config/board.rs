@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::peripherals::{ChipConfig, Named};
 use super::{require, require_range, Core, MemoryConfig, PipelineConfig};
+use crate::isa::address_map::CODE;
 use crate::isa::features::Feature;
 
 pub const MOST_WAIT_STATES: u32 = 30;
@@ -23,6 +24,7 @@ pub struct BoardConfig {
     #[serde(default)]
     pub more_ram: Vec<Region>,
     pub slow_ram: Option<Region>,
+    pub write_buffer: Option<bool>,
     pub systick_divider: Option<u32>,
     pub interrupts: Option<u8>,
     pub priority_bits: Option<u8>,
@@ -102,6 +104,7 @@ pub struct FlashConfig {
     pub unified_cache: bool,
     pub lookup_penalty: u8,
     pub shared_buffer: Option<bool>,
+    pub line_buffer: bool,
     pub writable: bool,
 }
 
@@ -130,6 +133,7 @@ impl Default for FlashConfig {
             unified_cache: false,
             lookup_penalty: 0,
             shared_buffer: None,
+            line_buffer: true,
             writable: false,
         }
     }
@@ -142,17 +146,17 @@ impl Core {
 
     /// That of a program which leaves the flash controller alone.
     pub fn flash_mode(&self) -> FlashMode {
-        let FlashConfig { wait_states, prefetch, .. } = self.flash();
+        let FlashConfig { wait_states, prefetch, line_buffer, .. } = self.flash();
         let (il1, dl1) = (self.il1.is_some(), self.dl1.is_some());
         FlashMode {
             wait_states,
             prefetch,
-            line_buffer: true,
+            line_buffer,
             il1,
             dl1,
             caches_loops: true,
             fpu_is_on: true,
-            write_buffer: true,
+            write_buffer: self.board.as_ref().and_then(|board| board.write_buffer).unwrap_or(true),
         }
     }
 
@@ -165,6 +169,13 @@ impl Core {
         self.has_prefetch_queue() && flash.shared_buffer.unwrap_or(is_simplest)
     }
 
+    /// A second RAM in the code region, if the board says that one bus serves all of the flash.
+    pub fn ram_beside_flash(&self) -> Range<u32> {
+        let ram =
+            self.board.as_ref().and_then(|board| board.second_ram).filter(|_| self.flash().shared_buffer == Some(true));
+        ram.filter(|ram| CODE.contains(&ram.origin)).map_or(0..0, Region::addresses)
+    }
+
     /// The bytes that il1 gives the core at a time.
     pub fn cached_flash_line(&self) -> u32 {
         let cache = self.il1.filter(|_| self.shares_flash_buffer());
@@ -173,6 +184,10 @@ impl Core {
 
     pub fn is_early_m3(&self) -> bool {
         matches!(self.pipeline.builtin, PipelineConfig::CortexM3 { revision: 1 })
+    }
+
+    pub fn switches_write_buffer(&self) -> bool {
+        self.has_prefetch_queue() && !self.is_early_m3()
     }
 
     pub fn has_prefetch_queue(&self) -> bool {
@@ -217,6 +232,13 @@ impl Core {
         require_range("board.flash.miss_penalty", flash.miss_penalty, 0, LONGEST_MISS)?;
         require_range("board.flash.burst_penalty", flash.burst_penalty.unwrap_or(0), 0, LONGEST_MISS)?;
         require_range("board.flash.lookup_penalty", flash.lookup_penalty, 0, LONGEST_LOOKUP)?;
+        let can_do_without = flash.line_buffer || self.shares_flash_buffer();
+        require(can_do_without, "board.flash.line_buffer", "only a flash with shared_buffer can do without it")?;
+        require(
+            self.flash_mode().write_buffer || self.switches_write_buffer(),
+            "board.write_buffer",
+            "only a Cortex-M4, or a Cortex-M3 of revision 2, can turn it off",
+        )?;
         if flash.shared_buffer == Some(true) {
             require(self.has_prefetch_queue(), "board.flash.shared_buffer", "only the Cortex-M3 and M4 model it")?;
             require(!flash.prefetch, "board.flash.prefetch", "a flash with shared_buffer has none")?;

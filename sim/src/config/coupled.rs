@@ -66,6 +66,8 @@ impl Coupling {
             ("board.flash.miss_penalty", flash.miss_penalty > 0),
             ("board.flash.lookup_penalty", flash.lookup_penalty > 0),
             ("board.flash.shared_buffer", flash.shared_buffer.is_some()),
+            ("board.flash.line_buffer", !flash.line_buffer),
+            ("board.write_buffer", !core.flash_mode().write_buffer),
             ("board.flash.unified_cache", flash.unified_cache),
         ];
         absent.into_iter().try_for_each(|(key, is_given)| require(!is_given, key, &format!("a {name} has none")))?;

@@ -84,7 +84,7 @@ impl Build {
             switches_caches: sets_speed
                 && board.is_some_and(|it| is_m7 && it.chip.flash_control.is_some() || is_m55 && it.ram.is_some()),
             switches_loops: sets_speed && is_m55,
-            switches_write_buffer: core.has_prefetch_queue() && !core.is_early_m3(),
+            switches_write_buffer: core.switches_write_buffer(),
             interrupts: interrupts.clamp(1, most_interrupts),
             priority_mask: (0xff00u32 >> priority_bits.min(most_bits)) as u8,
             has_mpu: !is_plain_m0 && board.and_then(|board| board.mpu).unwrap_or(true),

@@ -18,7 +18,7 @@ use probe::{ExtraAccess, Probe};
 use wrong_path::{Speculation, WrongPath};
 
 /// Goes up by one whenever any count changes for some program and core, and only then.
-pub const MODEL_VERSION: u32 = 6;
+pub const MODEL_VERSION: u32 = 7;
 
 /// Names a data access by how many came after it: 0 is the last access of the latest instruction.
 pub type Age = u16;

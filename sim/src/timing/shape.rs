@@ -2,7 +2,8 @@
 
 use crate::isa::cpu::Cpu;
 use crate::isa::float::FloatReg;
-use crate::isa::instruction::{Condition, Reg};
+use crate::isa::instruction::{Condition, Reg, PC};
+use crate::isa::system::Special;
 use crate::isa::usage::Flags;
 
 /// A way to sort operands into classes below 128.
@@ -24,6 +25,12 @@ pub enum Shape {
     SpecialFloats { bits: u8, dividend: Option<FloatReg>, other: FloatReg },
     /// 1 if the flags satisfy the condition.
     Satisfies(Condition),
+    /// 1 if writing the register to this mask of exceptions holds back more of them.
+    RaisesPriority(Special, Reg),
+    /// The same for a CPSID.
+    SetsMask { interrupts: bool, faults: bool },
+    /// How many lines after that of `pc` a table's entry of `1 << scale` bytes lies, up to `FARTHEST_LINE`.
+    Line { pc: u32, table: Reg, index: Reg, scale: u8, line_bits: u8 },
 }
 
 fn halves(value: u32) -> u8 {
@@ -59,7 +66,18 @@ fn has_special_float(bits: u8, dividend: Option<FloatReg>, other: FloatReg, cpu:
     is_special(other) || dividend.map_or(on_top(other) >> 63 == 1, is_special)
 }
 
+fn raises_priority(mask: Special, value: u32, cpu: &Cpu) -> bool {
+    let (system, priority) = (&cpu.system, value as u8 & cpu.system.basepri_bits);
+    match mask {
+        Special::Primask => value & 1 == 1 && !system.primask,
+        Special::Faultmask => value & 1 == 1 && !system.faultmask,
+        _ => priority != 0 && (system.basepri == 0 || priority < system.basepri),
+    }
+}
+
 impl Shape {
+    pub const FARTHEST_LINE: u8 = 127;
+
     pub fn flags_read(self) -> Flags {
         match self {
             Self::Satisfies(condition) => condition.flags(),
@@ -71,6 +89,14 @@ impl Shape {
         let value = |register: Reg| cpu.registers[usize::from(register)];
         match self {
             Self::Satisfies(condition) => cpu.satisfies(condition).into(),
+            Self::RaisesPriority(mask, register) => raises_priority(mask, value(register), cpu).into(),
+            Self::SetsMask { interrupts, faults } => {
+                (interrupts && !cpu.system.primask || faults && !cpu.system.faultmask).into()
+            }
+            Self::Line { pc, table, index, scale, line_bits } => {
+                let entry = if table == PC { pc } else { value(table) }.wrapping_add(value(index) << scale);
+                (entry >> line_bits).wrapping_sub(pc >> line_bits).min(Self::FARTHEST_LINE.into()) as u8
+            }
             Self::Magnitude(register) => {
                 let exceeds = |bits: u32| u8::from(value(register).wrapping_add(1 << (bits - 1)) >> bits != 0);
                 exceeds(12) + exceeds(24)

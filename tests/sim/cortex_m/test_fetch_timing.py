@@ -31,7 +31,8 @@ def test_without_the_write_buffer_a_store_is_as_slow_as_a_load(cost, core, setti
     ("code", "cycles"),
     [
         ("muls r0, r1; beq 1f; 1:", 1 + 1 + 1),
-        ("add pc, r3; nop; adds r0, #1; adds r0, #1", 4 + 2),
+        ("add pc, r3; nop; adds r0, #1; adds r1, #1", 4 + 2),
+        ("add pc, r3; nop; adds r1, #1; adds r0, #1", 1 + 4 + 2),
         ("ldr.w pc, [pc]; .word . + 5", 5),
         ("b.w 3f; 1: push {r4, lr}; pop {r4, pc}; 3: bl 1b", 2 + 2 + 3 + 3 + 3),
         ("adr.w lr, 1f + 1; bx lr; nop; 1:", 1 + 3),
@@ -51,6 +52,42 @@ def test_a_branch_or_a_skipped_instruction(cost, code, cycles):
 )
 def test_the_revisions_fold_an_it_after_different_instructions(cost, code, early, later):
     assert (cost(M3, code), cost(M3, code, LATER)) == (early, later)
+
+
+@pytest.mark.parametrize("core", [M3, M4])
+def test_an_it_folds_only_if_it_has_come_when_the_instruction_before_it_is_decoded(cost, core):
+    """A branch to the second half of a word gets the IT a cycle later than the CMP."""
+    block = "1: cmp r3, #0; it eq; moveq r0, r1"
+    assert cost(core, f"b.n 1f; nop; nop; {block}") == 2 + 1 + 1 + 1
+    assert cost(core, f"b.n 1f; nop; {block}; nop") == 2 + 1 + 0 + 1 + 1
+
+
+@pytest.mark.parametrize(("between", "cycles"), [("adds r1, #1", 1 + 2), ("nop", 0 + 3), ("ldr r1, [r5]", 1 + 3)])
+def test_a_return_waits_for_a_loaded_lr_behind_all_that_overlaps_the_load(cost, between, cycles):
+    code = f"adr.w r0, 1f + 1; str r0, [r4]; adds r1, #1; ldr.w lr, [r4]; {between}; bx lr; 1:"
+    assert cost(M4, code) == 3 + 2 + cycles
+
+
+@pytest.mark.parametrize("core", [M3, M4])
+@pytest.mark.parametrize(
+    ("code", "cycles"),
+    [
+        ("cpsid i; cpsie i", 2 + 1),
+        ("cpsid i; cpsid i; cpsid if; cpsie if", 2 + 1 + 2 + 1),
+        ("msr basepri, r2; msr basepri, r1; msr basepri, r2; msr basepri, r3", 2 + 2 + 1 + 1),
+        ("msr basepri_max, r1; msr basepri_max, r2; msr basepri, r3", 2 + 1 + 1),
+        ("movs r0, #1; nop; msr primask, r0; msr primask, r0; msr primask, r3", 2 + 2 + 1 + 1),
+        ("msr apsr_nzcvq, r3", 1),
+        ("isb", 3),
+    ],
+)
+def test_a_special_register_takes_a_second_cycle_only_to_raise_the_priority(cost, core, code, cycles):
+    assert cost(core, code, r1=0x40, r2=0x80) == cycles
+
+
+def test_two_mlas_and_no_more_overlap_a_long_multiply(cost):
+    code = "umull r0, r3, r1, r2; mla r7, r1, r2, r3; mla r8, r1, r2, r7; mla r9, r1, r2, r8"
+    assert cost(M3, code, LATER) == 3 + 1 + 1 + 2
 
 
 def askew(first):

@@ -228,7 +228,7 @@ impl Chip {
         Ok(FlashMode {
             wait_states: wait_states as u8,
             prefetch: value(&control.prefetch).map_or(board.prefetch, |on| on != 0),
-            line_buffer: value(&control.line_buffer) != Some(0),
+            line_buffer: board.line_buffer && value(&control.line_buffer) != Some(0),
             il1: board.il1 && value(&control.il1) != Some(0),
             dl1: board.dl1 && value(&control.dl1) != Some(0),
             ..board

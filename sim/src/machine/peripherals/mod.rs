@@ -101,7 +101,7 @@ impl Machine {
             speed.flash.il1 &= self.devices.controls.ccr & CODE_CACHE_ON != 0;
             speed.flash.dl1 &= self.devices.controls.ccr & DATA_CACHE_ON != 0;
         }
-        speed.flash.write_buffer = self.devices.controls.actlr & WRITE_BUFFER_OFF == 0;
+        speed.flash.write_buffer &= self.devices.controls.actlr & WRITE_BUFFER_OFF == 0;
         if self.build.switches_loops {
             speed.flash.caches_loops = self.devices.controls.ccr & CACHES_LOOPS != 0;
             speed.flash.fpu_is_on = self.devices.controls.cpacr & FLOAT_ACCESS != 0;

@@ -2,6 +2,8 @@
 
 use crate::isa::class::Class;
 use crate::isa::instruction::{Instruction, Operation};
+use crate::isa::system::Special::{Basepri, BasepriMax, Faultmask, Primask};
+use crate::isa::system::System;
 use crate::timing::shape::Shape;
 use crate::timing::{Cause, Step};
 
@@ -17,6 +19,12 @@ pub fn shape(instruction: &Instruction, fast_multiplier: bool) -> Option<Shape> 
         Operation::MultiplyLong { kind, rn, rm, .. } if kind.is_signed() => Some(Shape::SignedHalves(rn, rm)),
         Operation::MultiplyLong { rn, rm, .. } => Some(Shape::Halves(rn, rm)),
         Operation::Divide { signed, rn, rm, .. } => Some(Shape::Quotient { signed, dividend: rn, divisor: rm }),
+        Operation::System(System::Mask { masked: true, interrupts, faults }) => {
+            Some(Shape::SetsMask { interrupts, faults })
+        }
+        Operation::System(System::Write {
+            special: mask @ (Primask | Faultmask | Basepri | BasepriMax), rn, ..
+        }) => Some(Shape::RaisesPriority(mask, rn)),
         _ => None,
     }
 }
@@ -55,7 +63,8 @@ pub fn cycles(step: Step, fast_multiplier: bool) -> (u16, Cause) {
         Divide => (2 + u16::from(step.operands), Cause::Multiply),
         FloatAccumulate => (3, Cause::Multiply),
         FloatDivide => (14, Cause::Multiply),
-        FloatMovePair | WriteSpecial | MaskInterrupts => (2, Cause::Issue),
+        FloatMovePair => (2, Cause::Issue),
+        WriteSpecial | MaskInterrupts => (1 + u16::from(step.operands), Cause::Issue),
         ReadSpecial | ClearExclusive | DataBarrier | InstructionBarrier => (1, Cause::Issue),
         WaitForInterrupt | Breakpoint | SystemCall => (1, Cause::Issue),
         Transfer | TransferWords | TransferMultiple | Exclusive | TableBranch => unreachable!("the bus times these"),

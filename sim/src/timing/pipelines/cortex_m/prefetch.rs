@@ -14,6 +14,8 @@ struct AddressPhase {
     is_wanted: bool,
     /// The bus has shown the address for a cycle, and so must keep it until the memory takes it.
     is_on_bus: bool,
+    /// It is not withdrawn even if it has not got there.
+    is_kept: bool,
     /// Its wait states, if a constant has queued behind it and so they are settled already.
     wait: Option<u8>,
 }
@@ -41,8 +43,8 @@ pub struct Prefetch {
     has_yielded: bool,
     /// Such runs since the latest branch, up to 3.
     runs: u8,
-    /// A write has its address on the system bus in this cycle, so a fetch that follows it takes a cycle more.
-    pub must_turn_bus: bool,
+    /// Cycles for which an unaligned transfer lets no fetch from RAM begin.
+    pub held_by_split: u16,
     pub flash: FlashState,
 }
 
@@ -70,9 +72,9 @@ impl Prefetch {
         self.data_phase = self.data_phase.map(|phase| DataPhase { halfwords: 0, ..phase });
     }
 
-    /// An address that is on the bus is read all the same, and its word thrown away.
+    /// An address that is on the bus, or kept, is read all the same, and its word thrown away.
     fn withdraw(&mut self) {
-        let stays = self.address_phase.filter(|phase| phase.is_on_bus);
+        let stays = self.address_phase.filter(|phase| phase.is_on_bus || phase.is_kept);
         self.address_phase = stays.map(|phase| AddressPhase { is_wanted: false, ..phase });
     }
 
@@ -85,9 +87,19 @@ impl Prefetch {
         self.data_phase.is_some_and(|phase| phase.wait > 0)
     }
 
-    /// The cycles for which a fetch from RAM keeps the system bus. It gets there a cycle late, and goes before any data.
-    pub fn system_bus_wait(&self) -> u8 {
-        self.data_phase.filter(|phase| phase.is_in_ram).map_or(0, |phase| phase.wait)
+    /// A fetch from RAM gets to the system bus a cycle late, and goes before any data.
+    pub fn wants_system_bus(&self) -> bool {
+        self.data_phase.is_some_and(|phase| phase.is_in_ram && phase.wait > 0)
+    }
+
+    /// The cycles until a fetch from RAM has ended.
+    pub fn left_in_ram(&self) -> u16 {
+        self.data_phase.filter(|phase| phase.is_in_ram).map_or(0, |phase| 1 + u16::from(phase.wait))
+    }
+
+    /// Keeps that fetch waiting for one more cycle.
+    pub fn delay_fetch(&mut self) {
+        self.data_phase.iter_mut().for_each(|phase| phase.wait += 1);
     }
 
     /// Asks for the next word if it will fit. `held` halfwords are in the way, and `leaving` are expected to go.
@@ -110,18 +122,19 @@ impl Prefetch {
 
     /// Gives the address phase, which is another's if that has yet to end.
     fn present(&mut self, address: u32) -> &mut AddressPhase {
-        self.address_phase.get_or_insert(AddressPhase { address, is_wanted: false, is_on_bus: false, wait: None })
+        self.address_phase.get_or_insert(AddressPhase {
+            address,
+            is_wanted: false,
+            is_on_bus: false,
+            is_kept: false,
+            wait: None,
+        })
     }
 
     /// Reads the target of a branch that will not be taken, in place of the next word.
     pub fn speculate(&mut self, target: u32) {
         self.withdraw();
         self.present(target);
-    }
-
-    /// Keeps a new address off the bus for this cycle, because a constant's is waiting there.
-    pub fn give_way(&mut self) {
-        self.denied_by_data = self.denied_by_data.max(1);
     }
 
     /// Lets a fetch go first, because a constant cannot leave for the flash in this cycle.
@@ -139,7 +152,9 @@ impl Prefetch {
         let is_ahead =
             |phase: &AddressPhase| phase.is_on_bus && phase.wait.is_none() && !Self::uses_system_bus(phase.address);
         let ahead = self.address_phase.as_mut().filter(|phase| is_ahead(phase));
-        under_way + ahead.map_or(0, |phase| 1 + u16::from(phase.settle(flash, &mut self.flash, hardware)))
+        let wait =
+            ahead.map(|phase| self.flash.read_later(under_way + 1, |state| phase.settle(flash, state, hardware)));
+        under_way + wait.map_or(0, |wait| 1 + u16::from(wait))
     }
 
     pub fn begin_run_of_constants(&mut self, flash: &Flash) {
@@ -159,6 +174,7 @@ impl Prefetch {
     #[inline(always)]
     pub fn tick(&mut self, flash: &Flash, is_early_m3: bool, hardware: &mut impl Hardware) {
         self.flash.pass(1);
+        let was_in_ram = self.data_phase.map(|phase| phase.is_in_ram);
         match &mut self.data_phase {
             Some(phase) if phase.wait > 0 => phase.wait -= 1,
             phase => self.queued += phase.take().map_or(0, |phase| phase.halfwords),
@@ -170,20 +186,23 @@ impl Prefetch {
             self.has_yielded |= competes && flash.outruns_core();
             // An early M3 shows no new address while it passes one on to the system bus.
             let is_behind_ram = is_early_m3 && self.data_phase.is_some_and(|phase| phase.is_in_ram);
-            phase.is_on_bus |= !(is_behind_ram || competes && self.denied_by_data > 0);
-            if self.data_phase.is_none() && !(competes && self.held_by_data > 0) {
+            phase.is_kept = flash.keeps_addresses;
+            // An address goes to another bus only once the word before it has come.
+            let changes_bus = was_in_ram == Some(!is_in_ram);
+            let is_barred = changes_bus || is_in_ram && self.held_by_split > 0;
+            phase.is_on_bus |= !(is_behind_ram || changes_bus || competes && self.denied_by_data > 0);
+            if self.data_phase.is_none() && !(is_barred || competes && self.held_by_data > 0) {
                 let wait = phase.settle(flash, &mut self.flash, hardware);
                 let halfwords = u8::from(phase.is_wanted) * if self.next & 2 == 0 { 2 } else { 1 };
                 if phase.is_wanted {
                     self.next = phase.address.wrapping_add(4);
                 }
-                let on_system_bus = u8::from(is_in_ram) * (1 + u8::from(self.must_turn_bus));
-                self.data_phase = Some(DataPhase { halfwords, wait: wait + on_system_bus, is_in_ram });
+                self.data_phase = Some(DataPhase { halfwords, wait: wait + u8::from(is_in_ram), is_in_ram });
                 self.address_phase = None;
             }
         }
-        self.must_turn_bus = false;
         self.has_yielded &= self.held_by_data > 0;
+        self.held_by_split = self.held_by_split.saturating_sub(1);
         self.held_by_data = self.held_by_data.saturating_sub(1);
         self.denied_by_data = self.denied_by_data.saturating_sub(1);
     }

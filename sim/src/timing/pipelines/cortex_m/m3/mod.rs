@@ -3,13 +3,15 @@
 //! A step runs the cycles from the moment that the previous instruction entered the execute stage to the moment that
 //! this one does. Its own time in that stage is charged at once, so the next step finds those cycles paid for.
 
+mod transfer;
+
 use std::ops::Range;
 
 use super::cost;
 use super::divider::Divider;
 use super::flash::Flash;
 use super::prefetch::Prefetch;
-use super::system_bus::Beats;
+use super::system_bus::SystemBus;
 use crate::config::board::FlashMode;
 use crate::config::{Core, PipelineConfig};
 use crate::isa::class::Class;
@@ -30,7 +32,7 @@ pub struct CortexM3 {
     flash: Flash,
 }
 
-/// What may begin in the last cycle of the instruction that is executing.
+/// What may begin before the instruction that is executing has ended.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 enum Overlap {
     #[default]
@@ -42,6 +44,8 @@ enum Overlap {
     Transfer(Target),
     /// An MLA that adds to this register, the top of a long product.
     Accumulate(u8),
+    /// The same after such an MLA, and for the last time.
+    AccumulateAgain(u8),
 }
 
 /// What the decoder knows of the instruction that is executing.
@@ -54,9 +58,10 @@ struct Executing {
     written_early: u16,
     written_last: u16,
     late_float: u32,
-    /// The cycles that a transfer waits for the bus, and the wait states of its last word.
-    first_wait: u8,
-    last_wait: u8,
+    /// The cycle in which a transfer moves its base. Only a fetch that is in the way puts that off.
+    base_cycle: u16,
+    /// The cycle by which an instruction must be decoded to overlap it. It then enters the execute stage at once.
+    join_cycle: u16,
     overlap: Overlap,
     /// It may take several cycles, so the prefetch unit does not count on the queue moving behind it.
     is_slow: bool,
@@ -68,12 +73,28 @@ struct Executing {
     sets_flags: bool,
     sets_flags_late: bool,
     is_branch: bool,
-    beats: Beats,
+}
+
+impl Executing {
+    fn lose_cycle(&mut self, has_begun: bool) {
+        self.busy += 1;
+        self.base_cycle += u16::from(!has_begun);
+        self.join_cycle += u16::from(!has_begun);
+    }
+}
+
+#[derive(Default)]
+struct Decoded {
+    /// How long ago a branch left the decoder.
+    branched: Option<i16>,
+    /// The decoder had the next halfword too.
+    sees_next: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct State {
     prefetch: Prefetch,
+    system_bus: SystemBus,
     executing: Executing,
     /// After a taken branch: in how many cycles its target is asked for. That may be in the past.
     redirect: Option<i16>,
@@ -87,10 +108,10 @@ fn single_transfer(instruction: &Instruction) -> Option<Addressing> {
 }
 
 /// What the decoder fetches for a branch that may be taken. We do not know a return's address, only its memory.
-fn forwarded_target(instruction: &Instruction) -> u32 {
+fn forwarded_target(instruction: &Instruction, flash: &Flash) -> u32 {
     match instruction.operation {
         Operation::Branch { target, .. } => target & !3,
-        _ if Prefetch::uses_system_bus(instruction.at.address) => instruction.at.address & !3,
+        _ if !flash.holds(instruction.at.address) => instruction.at.address & !3,
         _ => Prefetch::ELSEWHERE,
     }
 }
@@ -98,7 +119,8 @@ fn forwarded_target(instruction: &Instruction) -> u32 {
 impl CortexM3 {
     pub fn new(core: &Core, flash: Range<u32>) -> Self {
         let is_m4 = matches!(core.pipeline.builtin, PipelineConfig::CortexM4);
-        Self { is_m4, is_early_m3: core.is_early_m3(), buffers_writes: true, flash: Flash::new(core, flash) }
+        let buffers_writes = core.flash_mode().write_buffer;
+        Self { is_m4, is_early_m3: core.is_early_m3(), buffers_writes, flash: Flash::new(core, flash) }
     }
 
     /// Whether the prefetch unit takes an instruction for a slow one, though it has one cycle.
@@ -110,7 +132,7 @@ impl CortexM3 {
             || step.instruction.class == Class::CompareBranch && !self.is_early_m3
     }
 
-    /// Whether an IT that is in the queue already would take no cycle after this instruction.
+    /// Whether an IT that is decoded beside it would take no cycle after this instruction.
     #[inline(always)]
     fn folds_if_then(&self, instruction: &Instruction) -> bool {
         let usage = instruction.usage;
@@ -136,20 +158,38 @@ impl CortexM3 {
                 let transfer = single_transfer(step.instruction);
                 is_nop || is_skipped || transfer.is_some_and(|addressing| self.is_m4 || !addressing.writeback)
             }
-            (Overlap::Accumulate(high), Operation::Multiply { rn, rm, accumulate, .. }) => {
-                step.passed && accumulate == Accumulate::Add(high) && rn != high && rm != high
-            }
+            (
+                Overlap::Accumulate(high) | Overlap::AccumulateAgain(high),
+                Operation::Multiply { rn, rm, accumulate, .. },
+            ) => step.passed && accumulate == Accumulate::Add(high) && rn != high && rm != high,
             _ => false,
         }
     }
 
-    /// Runs cycles until the instruction may enter the execute stage. Gives how long ago a branch left the decoder.
+    /// Gives whether the transfer of so many `instructions_ago` has lost a cycle on the system bus.
     #[inline(always)]
-    fn decode(&self, state: &mut State, step: Step, first: Option<Reach>, hardware: &mut impl Hardware) -> Option<i16> {
+    fn end_cycle(&self, state: &mut State, instructions_ago: u8, hardware: &mut impl Hardware) -> bool {
+        let was_denied = state.system_bus.tick(&mut state.prefetch);
+        state.prefetch.tick(&self.flash, self.is_early_m3, hardware);
+        let is_lost = was_denied || state.system_bus.delays_last_write(&state.prefetch) && !self.buffers_writes;
+        if is_lost {
+            hardware.elapse(1, Cause::Dl1, instructions_ago);
+        }
+        is_lost
+    }
+
+    /// Runs cycles until the instruction may enter the execute stage.
+    #[inline(always)]
+    fn decode(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) -> Decoded {
         let (instruction, mut previous) = (step.instruction, state.executing);
         let halfwords = instruction.size / 2;
-        // The decoder learns too late that flags which are just being set skip the transfer.
-        let address_registers = if step.passed || previous.sets_flags { instruction.usage.address } else { 0 };
+        let address_registers = match instruction.operation {
+            // The decoder learns too late that flags which are just being set skip the transfer.
+            _ if !step.passed && !previous.sets_flags => 0,
+            // Whichever register it adds, it waits for r0 as for an address.
+            Operation::Alu { op: AluOp::Add, rd: PC, .. } => bit(0),
+            _ => instruction.usage.address,
+        };
         let float_waits = step.passed && instruction.usage.floats_read & previous.late_float != 0;
         let branches_early = match instruction.operation {
             Operation::Branch { .. } => true,
@@ -161,44 +201,35 @@ impl CortexM3 {
         };
         let waits_for_flags =
             previous.sets_flags_late && branches_early && instruction.is_conditional() && instruction.at.if_then == 0;
-        let mut overlaps = self.may_overlap(previous.overlap, step);
-        let follows_constant =
-            previous.overlap == Overlap::Transfer(Target::Flash) && first.is_some_and(|it| it.target == Target::Flash);
+        let overlaps = self.may_overlap(previous.overlap, step);
 
         let mut fetch_from = 0;
         if let Some(delay) = state.redirect.take() {
             state.prefetch.redirect(instruction.at.address);
             // The target was not known in the branch's own step, so its first cycles are made up for here.
-            for _ in delay..0 {
+            let mut owed = -delay;
+            while owed > 0 {
                 state.prefetch.request(2, 0);
-                state.prefetch.tick(&self.flash, self.is_early_m3, hardware);
+                owed -= i16::from(!self.end_cycle(state, 2, hardware));
             }
             fetch_from = delay;
         }
         let (mut decoded, mut branched, mut address_stalled, mut had_bytes) = (false, None, false, true);
         let mut divider_held = false;
         for cycle in 0i16.. {
-            if previous.beats.lose_cycle(&mut state.prefetch, branched.is_none()) {
-                previous.busy += 1;
-                hardware.elapse(1, Cause::Dl1, 1);
-            }
             state.divider.tick();
             let divider_waits = state.divider.holds_up(step);
-            let left = i32::from(previous.busy) - i32::from(cycle);
+            let mut left = i32::from(previous.busy) - i32::from(cycle);
             let has_bytes = state.prefetch.queued >= halfwords && !(previous.is_branch && cycle == 0);
+            let sees_next = state.prefetch.queued > halfwords;
             let unready = match left {
                 ..=0 => 0,
                 1 => previous.written_last,
                 _ => previous.written_early,
-            } | if cycle <= previous.first_wait.into() { previous.written_first } else { 0 };
+            } | if cycle <= previous.base_cycle as i16 { previous.written_first } else { 0 };
             let was_decoded = decoded;
             let is_interlocked = address_registers & unready != 0 || (waits_for_flags || float_waits) && left > 0;
             decoded |= has_bytes && !is_interlocked && !divider_waits;
-            // An instruction joins a transfer as that one's data phase begins, or not at all.
-            overlaps &= decoded || left > 2 + i32::from(previous.last_wait);
-            if was_decoded && overlaps && follows_constant {
-                state.prefetch.give_way();
-            }
             if left <= 0 {
                 let (cause, ago) = match () {
                     () if divider_held => (Cause::Multiply, 0),
@@ -215,7 +246,7 @@ impl CortexM3 {
             if branched.is_none() {
                 if decoded && !was_decoded && branches_early {
                     // The target of a conditional branch is fetched in case it is taken.
-                    state.prefetch.speculate(forwarded_target(instruction));
+                    state.prefetch.speculate(forwarded_target(instruction, &self.flash));
                 } else if cycle >= fetch_from {
                     let is_held_up = if left > 0 {
                         previous.is_slow || previous.is_branch || address_stalled && !decoded
@@ -226,93 +257,20 @@ impl CortexM3 {
                     let held = if previous.is_branch && cycle == 0 { 2 } else { 0 };
                     state.prefetch.request(held, if has_bytes && !is_held_up { halfwords } else { 0 });
                 }
-                state.prefetch.tick(&self.flash, self.is_early_m3, hardware);
+                if self.end_cycle(state, 1, hardware) {
+                    previous.lose_cycle(state.system_bus.has_begun());
+                    left += 1;
+                    fetch_from += i16::from(previous.is_branch);
+                }
             }
             (address_stalled, had_bytes, divider_held) = (has_bytes && !decoded, has_bytes, divider_waits);
-            if decoded && (left <= 1 || left == 2 && overlaps) {
+            if decoded && (left <= 1 || overlaps && cycle as u16 == previous.join_cycle) {
                 state.executing.busy = (left - 1).max(0) as u16;
                 state.executing.buffered_store &= left > 0;
-                return branched.map(|then| cycle + 1 - then);
+                return Decoded { branched: branched.map(|then| cycle + 1 - then), sees_next };
             }
         }
-        None
-    }
-
-    /// Gives the instruction's cycles in the execute stage, those that it holds the bus beyond them aside.
-    fn transfer(
-        &self,
-        state: &mut State,
-        step: Step,
-        first: Reach,
-        executing: &mut Executing,
-        hardware: &mut impl Hardware,
-    ) -> (u16, u16) {
-        let (instruction, usage) = (step.instruction, step.instruction.usage);
-        let changes_bus = state.executing.busy > 0 && state.executing.overlap != Overlap::Transfer(first.target);
-        if changes_bus && first.target == Target::Flash && self.flash.is_shared {
-            state.prefetch.overtake();
-        }
-        let behind_fetch = match first.target {
-            Target::Flash => state.prefetch.finish_reads(first, &self.flash, hardware),
-            Target::Core | Target::BesideFlash => 0,
-            Target::Ram | Target::SlowRam => state.prefetch.system_bus_wait().into(),
-        };
-        let transfers = self.flash.transfers(&mut state.prefetch.flash, step, first, hardware);
-        let (on_bus, target) = (transfers.cycles, transfers.target);
-        let previous = state.executing;
-        let follows_store =
-            previous.buffered_store || previous.is_store && previous.busy > 0 && !changes_bus && target != Target::Core;
-        // The bus needs a cycle to turn round from a write to a read, unless a fetch has done that.
-        let behind_store = u16::from(follows_store && usage.loads > 0 && !(target.is_ram() && behind_fetch > 0));
-        let is_store = usage.stores > 0;
-        (executing.is_store, executing.first_wait, executing.last_wait) =
-            (is_store, behind_fetch.min(u8::MAX.into()) as u8, transfers.last_wait);
-        if target == Target::Flash {
-            if previous.overlap != Overlap::Transfer(Target::Flash) {
-                state.prefetch.begin_run_of_constants(&self.flash);
-            }
-            state.prefetch.hold(behind_fetch, &transfers);
-        } else if target.is_ram() && Prefetch::uses_system_bus(instruction.at.address) && !usage.branches() {
-            executing.beats = Beats {
-                left: on_bus as u8,
-                paid_wait: executing.first_wait,
-                is_store,
-                turns_bus: behind_store > 0,
-                is_unbuffered: is_store && !self.buffers_writes,
-            };
-        }
-        let base = usage.moved_base;
-        (executing.is_slow, executing.written_first) = (true, base);
-        executing.written_early = usage.writes & !base;
-        let is_narrow_block = instruction.class == Class::TransferMultiple && instruction.size == 2;
-        if base != 0 || is_narrow_block {
-            executing.written_last = match instruction.operation {
-                Operation::TransferMultiple { load: true, list } => list.iter().last().map_or(0, bit),
-                _ => usage.writes & !base,
-            };
-        }
-        let mut cycles = 1 + u16::from(usage.accesses());
-        match single_transfer(instruction) {
-            Some(_) if usage.loads > 0 && usage.writes & !base & (bit(SP) | bit(PC)) == 0 => {
-                executing.overlap = Overlap::Transfer(target)
-            }
-            Some(_) if usage.loads > 0 => {}
-            Some(Addressing { offset: Operand::Immediate { .. }, .. }) if self.buffers_writes => {
-                (cycles, executing.buffered_store) = (1, true)
-            }
-            Some(Addressing { offset: Operand::Immediate { .. }, writeback, .. }) => {
-                executing.overlap = if writeback { Overlap::Skipped } else { Overlap::Transfer(target) }
-            }
-            Some(_) => executing.overlap = Overlap::Nop,
-            None => {}
-        }
-        // A slow bank delays the first transfer of an unbroken run, unless the write buffer hides that.
-        let continues_run = previous.busy > 0 && !changes_bus || is_store && previous.buffered_store;
-        let bank_wait = u16::from(target == Target::SlowRam && !continues_run && !executing.buffered_store);
-        // The wait for a fetch passes beside that for the previous transfer.
-        let behind_data = behind_store + u16::from(changes_bus);
-        let behind_fetch = behind_fetch.saturating_sub(behind_data);
-        (cycles + behind_data, behind_fetch + on_bus - u16::from(usage.accesses()) + bank_wait)
+        Decoded::default()
     }
 
     #[inline(always)]
@@ -321,7 +279,7 @@ impl CortexM3 {
         state: &mut State,
         step: Step,
         first: Option<Reach>,
-        branched: Option<i16>,
+        Decoded { branched, sees_next }: Decoded,
         hardware: &mut impl Hardware,
     ) {
         let (instruction, usage) = (step.instruction, step.instruction.usage);
@@ -337,18 +295,23 @@ impl CortexM3 {
             executing.is_slow = cycles > 1;
             executing.late_float = cost::late_float_result(instruction);
             if let (Operation::MultiplyLong { kind, high, .. }, false) = (instruction.operation, self.is_m4) {
-                executing.written_last = bit(high);
+                (executing.written_last, executing.join_cycle) = (bit(high), cycles - 2);
                 executing.overlap = if kind.accumulates() { Overlap::Nothing } else { Overlap::Accumulate(high) };
+            }
+            if let (Operation::Multiply { rd, .. }, Overlap::Accumulate(_), 1..) =
+                (instruction.operation, state.executing.overlap, state.executing.busy)
+            {
+                executing.overlap = Overlap::AccumulateAgain(rd);
             }
         }
         executing.is_slow |= self.seems_slow(&state.executing, step);
         executing.sets_flags = step.passed && instruction.class == Class::Alu && usage.flags_written != 0;
         executing.sets_flags_late = instruction.class == Class::Multiply && instruction.size == 2;
-        executing.writes_link = step.passed
-            && usage.writes & bit(LR) != 0
-            && !matches!(instruction.class, Class::Branch | Class::BranchExchange);
-        executing.folds_if_then =
-            self.folds_if_then(instruction) && state.prefetch.queued > 0 && state.executing.busy == 0;
+        // The note that LR is being written outlasts all that could overlap the load.
+        let keeps_link = state.executing.writes_link && self.may_overlap(state.executing.overlap, step);
+        let is_call = matches!(instruction.class, Class::Branch | Class::BranchExchange);
+        executing.writes_link = keeps_link || step.passed && usage.writes & bit(LR) != 0 && !is_call;
+        executing.folds_if_then = self.folds_if_then(instruction) && sees_next && state.executing.busy == 0;
 
         let mut paid = state.executing.busy;
         let mut charge = |cycles: u16, cause| {
@@ -361,7 +324,7 @@ impl CortexM3 {
         charge(1, Cause::Issue);
         charge(cycles - 1, cause);
         charge(memory_wait, Cause::Dl1);
-        executing.busy = cycles + memory_wait;
+        executing.busy = (cycles + memory_wait).max(state.executing.busy);
 
         let is_barrier = instruction.class == Class::InstructionBarrier;
         if step.passed && (usage.branches() || is_barrier) {
@@ -369,7 +332,7 @@ impl CortexM3 {
                 _ if branched.is_some() => -branched.unwrap_or_default(),
                 Operation::TableBranch { .. } => executing.busy as i16 + 1,
                 _ if usage.loads > 0 => executing.busy as i16,
-                Operation::Alu { op: AluOp::Add, .. } | Operation::System(_) => 1,
+                Operation::Alu { op: AluOp::Add, .. } => 1,
                 _ => 0,
             };
             let total = (delay + FETCH_TO_EXECUTE).max(2) as u16;
@@ -385,9 +348,9 @@ impl CortexM3 {
     #[inline(always)]
     fn run(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) {
         let first = self.flash.first_reach(step, hardware);
-        let branched = self.decode(state, step, first, hardware);
+        let decoded = self.decode(state, step, hardware);
         state.prefetch.queued = state.prefetch.queued.saturating_sub(step.instruction.size / 2);
-        self.execute(state, step, first, branched, hardware);
+        self.execute(state, step, first, decoded, hardware);
     }
 }
 
@@ -441,7 +404,10 @@ impl Pipeline for CortexM3 {
     }
 
     fn probe(&self, instruction: &Instruction) -> Probe {
-        let (shape, joins_words) = (cost::shape(instruction, self.is_m4), self.flash.joins_words(instruction));
+        let (shape, joins_words) = (
+            cost::shape(instruction, self.is_m4).or(self.flash.table_shape(instruction)),
+            self.flash.joins_words(instruction),
+        );
         Probe { shape, joins_words, ..Probe::default() }
     }
 

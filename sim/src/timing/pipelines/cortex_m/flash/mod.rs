@@ -1,16 +1,18 @@
 //! The flash's wait states, its buffer of one line of code, and its prefetch of the next.
 
+mod constants;
+
 use std::ops::Range;
 
 use crate::config::board::{FlashConfig, FlashMode};
 use crate::config::{Core, PipelineConfig};
-use crate::isa::instruction::Instruction;
-use crate::timing::memory::access::{Access, Kind};
-use crate::timing::memory::bus::{Nearness, Reach, Source, Target};
-use crate::timing::{Age, Hardware, Question, Step};
+use crate::timing::memory::bus::{Nearness, Source};
+use crate::timing::{Hardware, Question};
+pub use constants::Transfers;
 
 pub struct Flash {
     addresses: Range<u32>,
+    ram_beside: Range<u32>,
     config: FlashConfig,
     mode: FlashMode,
     /// Of the lines that the core is given.
@@ -22,14 +24,8 @@ pub struct Flash {
     /// Code and constants come over one bus and through one buffer.
     pub is_shared: bool,
     serves_m3: bool,
-}
-
-/// An instruction's data accesses.
-pub struct Transfers {
-    /// Their data phases, with the wait states.
-    pub cycles: u16,
-    pub last_wait: u8,
-    pub target: Target,
+    /// On that one bus, a later M3 or an M4 takes back no address, even one that has not been let through.
+    pub keeps_addresses: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -53,6 +49,15 @@ impl FlashState {
         self.filling == 2 || self.filling == 1 && self.hit_while_filling
     }
 
+    /// Times a `read` that a shared bus will begin after so many `cycles`, with no other before it.
+    pub fn read_later<T>(&mut self, cycles: u16, read: impl FnOnce(&mut Self) -> T) -> T {
+        let cycles = cycles.try_into().unwrap_or(u8::MAX);
+        self.filling = self.filling.saturating_sub(cycles);
+        let result = read(self);
+        self.filling = if self.filling > 0 { self.filling.saturating_add(cycles) } else { 0 };
+        result
+    }
+
     pub fn pass(&mut self, cycles: u8) {
         self.busy = self.busy.saturating_sub(cycles);
         self.filling = self.filling.saturating_sub(cycles);
@@ -66,6 +71,7 @@ impl Flash {
         let caches_constants = config.caches_constants(mode);
         let mut flash = Self {
             addresses,
+            ram_beside: core.ram_beside_flash(),
             config,
             mode,
             line_bits: 0,
@@ -73,6 +79,7 @@ impl Flash {
             caches_constants,
             may_cache_constants: caches_constants,
             is_shared: core.shares_flash_buffer(),
+            keeps_addresses: core.shares_flash_buffer() && !core.is_early_m3(),
             serves_m3: matches!(core.pipeline.builtin, PipelineConfig::CortexM3 { .. }),
         };
         flash.set_mode(mode);
@@ -122,6 +129,14 @@ impl Flash {
         u8::from(nearness != Nearness::Next) * self.config.lookup_penalty
     }
 
+    /// After a read through the cache, which takes the cycles of its `look_up` and perhaps those `of_miss`.
+    fn note_look_up(&self, state: &mut FlashState, is_hit: bool, look_up: u8, of_miss: u8) {
+        if self.config.lookup_penalty > 0 && !is_hit {
+            state.filling = look_up + of_miss + 4;
+        }
+        state.hit_while_filling = is_hit && state.filling == look_up + 2;
+    }
+
     fn has_prefetched(&self, state: &FlashState, line: u32) -> bool {
         self.mode.prefetch && state.line.is_some_and(|buffered| buffered + 1 == line)
     }
@@ -150,10 +165,9 @@ impl Flash {
             (false, false) => 1 + self.mode.wait_states + if self.mode.il1 { penalty } else { 0 },
         };
         state.busy = read_ends + if self.mode.prefetch { 1 + self.mode.wait_states } else { 0 };
-        if self.mode.il1 && self.config.lookup_penalty > 0 && !cached {
-            state.filling = read_ends + look_up + 4;
+        if self.mode.il1 {
+            self.note_look_up(state, cached, look_up, read_ends);
         }
-        state.hit_while_filling = cached && state.filling > 0;
         read_ends.saturating_sub(1) + look_up
     }
 
@@ -165,93 +179,5 @@ impl Flash {
         } else {
             self.mode.wait_states
         }
-    }
-
-    /// Only a cache or buffer of constants tells the words of a block transfer apart.
-    pub fn joins_words(&self, instruction: &Instruction) -> bool {
-        let is_block = (2..=Access::LONGEST_SPAN).contains(&instruction.usage.accesses());
-        let tells_apart = instruction.usage.loads > 0 && (self.may_cache_constants || self.is_shared);
-        is_block && !tells_apart && Kind::of_load(instruction) != Kind::Literal
-    }
-
-    /// Asks where the access of that `age` goes.
-    fn reach(&self, step: Step, age: Age, hardware: &mut impl Hardware) -> Reach {
-        let (instruction, age) = (step.instruction, if step.probe.joins_words { 0 } else { age });
-        let is_known = Kind::of_load(instruction) == Kind::Literal && !self.caches_constants;
-        match instruction.usage.loads {
-            _ if is_known && self.holds(instruction.at.address) => Reach { target: Target::Flash, ..Reach::default() },
-            _ if is_known => Reach::default(),
-            0 => hardware.ask(Question::Store(age)).into(),
-            _ => hardware.ask(Question::Load(age)).into(),
-        }
-    }
-
-    /// None if the instruction makes no data access.
-    #[inline(always)]
-    pub fn first_reach(&self, step: Step, hardware: &mut impl Hardware) -> Option<Reach> {
-        let age = step.instruction.usage.accesses().checked_sub(1).filter(|_| step.passed)?;
-        Some(self.reach(step, age.into(), hardware))
-    }
-
-    /// Takes a constant into a shared buffer, and gives how near it lies to what that held.
-    fn buffer_constant(&self, state: &mut FlashState, literal: Option<u32>, reach: Reach) -> Nearness {
-        let line = literal.map(|address| address >> self.line_bits);
-        let nearness = match line {
-            Some(line) => Nearness::of(state.line, line),
-            None if state.holds_constant => reach.nearness,
-            None => Nearness::Far,
-        };
-        (state.line, state.holds_constant) = (line, line.is_none());
-        nearness
-    }
-
-    /// The wait states of one read of a constant.
-    fn read(&self, state: &mut FlashState, literal: Option<u32>, reach: Reach) -> u8 {
-        let nearness = if self.is_shared { self.buffer_constant(state, literal, reach) } else { Nearness::Far };
-        if self.is_buffered(nearness) {
-            return 0;
-        }
-        let look_up = if self.caches_constants { self.look_up(nearness) } else { 0 };
-        if reach.cached || reach.buffered {
-            return look_up;
-        }
-        state.is_in_burst = false;
-        let wait = self.mode.wait_states + u8::from(self.caches_constants) * self.config.miss_penalty;
-        if state.busy > 0 {
-            // Constants go first, and the prefetch starts again behind them.
-            state.busy = (2 + self.mode.wait_states + wait).max(state.busy);
-        }
-        wait + look_up
-    }
-
-    /// Asks about the accesses of an instruction that follow the `first`, and times them all.
-    pub fn transfers(
-        &self,
-        state: &mut FlashState,
-        step: Step,
-        first: Reach,
-        hardware: &mut impl Hardware,
-    ) -> Transfers {
-        let (accesses, literal) = (step.instruction.usage.accesses(), step.instruction.literal_address());
-        let (mut cycles, mut last_wait, mut reach) = (0, 0, first);
-        for word in 0..accesses {
-            // A block transfer stays in one memory, and only flash has more to tell.
-            if word > 0 && !step.probe.joins_words && !reach.target.is_ram() {
-                reach = self.reach(step, (accesses - 1 - word).into(), hardware);
-            }
-            let literal = literal.map(|address| address.wrapping_add(4 * u32::from(word)));
-            last_wait = if reach.target == Target::Flash { self.read(state, literal, reach) } else { 0 };
-            // The further parts of an unaligned constant are taken to lie in the line that it has just brought.
-            let further_wait = if self.is_shared && self.is_buffered(Nearness::Same) { 0 } else { last_wait };
-            cycles += u16::from(1 + last_wait) + u16::from(reach.extra_transfers) * u16::from(1 + further_wait);
-        }
-        Transfers { cycles, last_wait, target: reach.target }
-    }
-
-    /// Asks about each access of an instruction, and gives its cycles on the bus and where they go.
-    pub fn transfer(&self, state: &mut FlashState, step: Step, hardware: &mut impl Hardware) -> (u16, Target) {
-        let Some(first) = self.first_reach(step, hardware) else { return (0, Target::default()) };
-        let Transfers { cycles, target, .. } = self.transfers(state, step, first, hardware);
-        (cycles, target)
     }
 }
