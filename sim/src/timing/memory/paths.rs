@@ -35,6 +35,8 @@ impl Paths {
             vec![(flash, Path::Bus(Target::Flash)), (CORE_REGISTERS.start..DEVICES.end, Path::Bus(Target::Core))];
         let slow_ram = core.board.as_ref().and_then(|board| board.slow_ram);
         regions.extend(slow_ram.map(|bank| (bank.addresses(), Path::Bus(Target::SlowRam))));
+        let beside_flash = Some(core.ram_beside_flash()).filter(|ram| !ram.is_empty());
+        regions.extend(beside_flash.map(|ram| (ram, Path::Bus(Target::BesideFlash))));
         Self { regions, elsewhere: Path::Bus(Target::Ram) }
     }
 
