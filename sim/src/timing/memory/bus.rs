@@ -219,7 +219,7 @@ impl Bus {
             return None;
         }
         if access.kind() != Kind::Literal {
-            self.latest_line = Some(last / bytes);
+            self.latest_line = last / bytes;
         }
         self.cached_reads += u64::from(cache.is_some());
         let hit = cache.map(|cache| cache.read_instantly(last, &mut self.random));

@@ -1,7 +1,5 @@
 //! The Cortex-M7's predictor: one table of the branches that have been taken, each with a counter and a loop's length.
 
-use super::tables::Counters;
-
 /// A loop that goes round more often is not foreseen to end.
 const LONGEST_LOOP: u8 = 31;
 pub const WEAKLY_TAKEN: u8 = 2;
