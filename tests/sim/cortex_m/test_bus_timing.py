@@ -110,6 +110,7 @@ def test_a_fetch_goes_to_another_bus_only_once_the_word_before_it_has_come(each)
     [
         ("ldr.w r0, [r4]", FLASH, RAM, 1),
         ("ldr.w r0, [r4]", FLASH, BESIDE_FLASH, 1 + 1),
+        ("str.w r0, [r4]; nop.w", FLASH, BESIDE_FLASH, 2 + 1 + 1),
         ("ldr.w r0, [r4]", BESIDE_FLASH, RAM, 1),
         ("ldr.w r0, [pc]", BESIDE_FLASH, RAM, 1 + 1),
     ],

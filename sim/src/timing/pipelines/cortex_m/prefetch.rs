@@ -164,9 +164,9 @@ impl Prefetch {
         }
     }
 
-    /// Leaves the flash to constants that begin after a `delay`.
-    pub fn hold(&mut self, delay: u16, constants: &Transfers) {
-        self.held_by_data = self.held_by_data.max(delay + constants.cycles);
+    /// Leaves the flash's bus to data that begins after a `delay`. After a write, the bus needs a cycle to turn round.
+    pub fn hold(&mut self, delay: u16, constants: &Transfers, is_store: bool) {
+        self.held_by_data = self.held_by_data.max(delay + constants.cycles + u16::from(is_store));
         self.denied_by_data = delay + constants.cycles - u16::from(constants.last_wait);
     }
 

@@ -52,8 +52,8 @@ impl Flash {
         }
         let line = literal.map(|address| address >> self.line_bits);
         let nearness = match line {
+            _ if state.holds_constant => reach.nearness,
             Some(line) => Nearness::of(state.line, line),
-            None if state.holds_constant => reach.nearness,
             None => Nearness::Far,
         };
         (state.line, state.holds_constant) = (line, line.is_none());

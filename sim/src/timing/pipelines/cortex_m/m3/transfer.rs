@@ -84,7 +84,7 @@ impl CortexM3 {
             if previous.overlap != Overlap::Transfer(Target::Flash) {
                 prefetch.begin_run_of_constants(&self.flash);
             }
-            prefetch.hold(behind_fetch.max(delay), &transfers);
+            prefetch.hold(behind_fetch.max(delay), &transfers, is_store);
         } else if meets_fetches {
             state.system_bus.enqueue(transfers.cycles, is_store, begins);
         }
