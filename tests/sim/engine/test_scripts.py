@@ -215,6 +215,20 @@ def test_the_order_of_hits_decides_the_class_of_a_miss(assemble):
     assert whole["dl1_conflict"] > 500 and whole["dl1_capacity"] > 500
 
 
+@pytest.mark.parametrize("ways, classifies", [(16, False), (4, False), (16, True)])
+def test_hits_in_lru_order_run_up_to_an_interrupt_though_a_miss_may_come(tmp_path, ways, classifies):
+    # The handler and the rarer case push lines out, so a path that mostly hits sometimes does not.
+    step = "state = state * 69069 + 1 + ticks"
+    rare = f"if (state >> 30 == 0) {{ {'; '.join([step] * 9)}; }}"
+    body = (
+        f"uint32_t state = 1; start_ticks(503); for (int n = 0; n < 30000; n++) {{ {step}; {rare} }} v = state; leave()"
+    )
+    settings = {"il1": {"size": 128, "ways": ways, "line": 8, "replacement": "lru"}}
+    settings["board.flash"] = {"wait_states": 9, "line": 8}
+    reply = ask_both(bare(tmp_path, body), core="cortex-m4", settings=settings, classify_misses=classifies)
+    assert reply.whole["il1_misses"] > 10000 and reply.jit["interpreted"] < 40 * reply.whole["cycles"] / 503
+
+
 @pytest.mark.parametrize("period, shares_buffer", [(211, False), (503, True)])
 def test_a_load_that_is_slow_by_chance_does_not_run_into_an_interrupt(tmp_path, period, shares_buffer):
     before = "const int in_flash = 1; int in_ram; const volatile int *const places[] = {&in_flash, &in_ram};"

@@ -88,9 +88,10 @@ pub fn gate(hierarchy: &Hierarchy) -> (Code, Routines) {
     }
     code.leave();
 
+    let give_up_if_late = |code: &mut Code| _ = code.go_if(Long, Reg::Passage, Equal, field!(late), give_up);
     let mut helpers: [usize; FUNCTIONS.len()] = std::array::from_fn(|number| {
         let start = code.here();
-        let _ = code.go_if(Long, Reg::Passage, Equal, field!(late), give_up);
+        give_up_if_late(&mut code);
         let shares_clock = has_clock && number <= LAST_TO_USE_LINES as usize;
         if shares_clock {
             store_clock(&mut code);
@@ -105,6 +106,7 @@ pub fn gate(hierarchy: &Hierarchy) -> (Code, Routines) {
     });
     if let Some((Victims::InOrderOfUse { ways }, indexing)) = flash::victims(hierarchy) {
         let helper = std::mem::replace(&mut helpers[Helper::Fetch as usize], code.here());
+        give_up_if_late(&mut code);
         flash::write_miss(&mut code, ways, indexing, helper);
     }
     (code, Routines { leave, fork, helpers })

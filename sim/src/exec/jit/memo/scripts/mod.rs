@@ -121,7 +121,8 @@ impl Sample<'_> {
             && access.span_words() == 0
     }
 
-    /// Whether its script would take a whole passage, and change nothing before its end unless by a call.
+    /// Whether its script would take a whole passage, and change nothing before its end unless by a call. It may tell
+    /// a cache of hits: if it then gives up, the same hits come again in the same order, and before any miss.
     fn only_looks(&self, steps: &[Step]) -> bool {
         let looks = |step: &Step| match step.question {
             Question::Load(offset) => !self.is_constant(offset),
@@ -129,7 +130,7 @@ impl Sample<'_> {
             _ => self.is_hit(*step),
         };
         let is_whole = self.start.progress == Progress::NONE && self.outcome.next_index == 0;
-        is_whole && self.hierarchy.minds_hits() == [false; 2] && steps.iter().all(looks)
+        is_whole && steps.iter().all(looks)
     }
 }
 
