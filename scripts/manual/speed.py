@@ -53,14 +53,15 @@ def modes(arguments: Sequence[str]) -> str:
 
 
 def cores() -> str:
-    results: list[_Result] = json.loads(command("benchmark", *default_targets(), "--modes", "cores", "--json"))
+    arguments = ("--modes", "cores", "--rounds", "9")
+    results: list[_Result] = json.loads(command("benchmark", *default_targets(), *arguments, "--json"))
     lines = []
     for core in dict.fromkeys(result["mode"] for result in results):
         ratios = {result["program"]: result["ratio"] for result in results if result["mode"] == core}
         stressed = [rounded(ratios.pop(program)) for program in STRESS_PROGRAMS]
         worst = max(ratios, key=ratios.__getitem__)
         lines.append([core, rounded(geometric_mean(ratios.values())), f"{rounded(ratios[worst])} ({worst})", *stressed])
-    lead = f"From `armcycles benchmark --modes cores`, with the programs of the plain run, on {_host()}:\n\n"
+    lead = f"From `armcycles benchmark {' '.join(arguments)}`, with the programs of the plain run, on {_host()}:\n\n"
     return lead + table(["Core", "Geometric mean of the kernels", "Worst kernel", *STRESS_PROGRAMS], lines)
 
 

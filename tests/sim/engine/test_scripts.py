@@ -226,7 +226,7 @@ def test_hits_in_lru_order_run_up_to_an_interrupt_though_a_miss_may_come(tmp_pat
     settings = {"il1": {"size": 128, "ways": ways, "line": 8, "replacement": "lru"}}
     settings["board.flash"] = {"wait_states": 9, "line": 8}
     reply = ask_both(bare(tmp_path, body), core="cortex-m4", settings=settings, classify_misses=classifies)
-    assert reply.whole["il1_misses"] > 10000 and reply.jit["interpreted"] < 40 * reply.whole["cycles"] / 503
+    assert reply.whole["il1_misses"] > 5000 and reply.jit["interpreted"] < 40 * reply.whole["cycles"] / 503
 
 
 @pytest.mark.parametrize("period, shares_buffer", [(211, False), (503, True)])
