@@ -10,6 +10,7 @@ from armcycles.cli.printing.benchmark import table
 from armcycles.sim.builtin.adapter import ask_engine
 from armcycles.tools.benchmark.engine_runs import EngineRun
 from armcycles.tools.benchmark.races import Result
+from armcycles.tools.benchmark.stopwatch import Measurement, in_pairs
 from armcycles.tools.benchmark.workloads import default_targets
 from tests.support.programs import EXIT, assemble
 
@@ -118,3 +119,12 @@ def test_bad_usage(cli, words, cause):
     done = cli("benchmark", "mqq-160", *words, env={"ARMCYCLES_GEM5": ""})
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+def test_a_mode_s_ratio_holds_though_the_host_slows_down_between_rounds():
+    def taking(*times):
+        return iter([Measurement(seconds, peak_bytes=round(1000 * seconds)) for seconds in times]).__next__
+
+    # The host halves its speed in the middle of the second round. The two medians alone would give 3.
+    plain, mode = in_pairs(taking(0.25, 0.25, 0.5), taking(0.375, 0.75, 0.75), rounds=3)
+    assert (mode.seconds / plain.seconds, mode.peak_bytes) == (1.5, 750)

@@ -12,7 +12,7 @@ from armcycles.running.prepare import prepare
 from armcycles.sim.builtin.adapter import engine_request
 from armcycles.tools.benchmark.engine_runs import EngineRun
 from armcycles.tools.benchmark.modes import Mode
-from armcycles.tools.benchmark.stopwatch import in_turns
+from armcycles.tools.benchmark.stopwatch import in_pairs
 from armcycles.tools.benchmark.workloads import REPEATS, STRESS_PROGRAMS, Plan, lengthen, write_patched
 from armcycles.tools.profile.code_map import CodeMap
 
@@ -56,7 +56,7 @@ def run_modes(
 def _race(
     name: str, target: Target, options: RunOptions, modes: Sequence[Mode], plan: Plan, checks: bool, folder: Path
 ) -> Iterator[ModeResult]:
-    """The modes share one plain run, and do its work as often."""
+    """The modes share one plain program, and do its work as often."""
     core = modes[0].plain_core
     prepared = prepare(target, options, core)
     program = lengthen(prepared, plan.instructions, folder / "plain.elf")
@@ -67,8 +67,8 @@ def _race(
             runs[mode.name] = _run_of(mode, target, options, program.repeats, folder)
         except DoesNotFitError as error:
             listener().note(f"{mode.name} is left out: {error}")
-    plain_time, *times = in_turns([plain, *runs.values()], plan.rounds)
-    for (mode_name, run), measured in zip(runs.items(), times, strict=True):
+    for mode_name, run in runs.items():
+        plain_time, measured = in_pairs(plain, run, plan.rounds)
         if checks:
             _check(run, mode_name)
         yield ModeResult(

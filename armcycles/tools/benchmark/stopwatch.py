@@ -42,6 +42,17 @@ def in_turns(runs: Sequence[Callable[[], Measurement]], rounds: int) -> list[Mea
     ]
 
 
+def in_pairs(
+    first: Callable[[], Measurement], second: Callable[[], Measurement], rounds: int
+) -> tuple[Measurement, Measurement]:
+    """The two times of the round with the median ratio. The host's speed changes least between neighbours."""
+    pairs = [(first(), second())]
+    while len(pairs) < rounds and pairs[0][1].seconds < _BRIEF_SECONDS:
+        pairs.append((first(), second()))
+    one, other = sorted(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)[len(pairs) // 2]
+    return one, replace(other, peak_bytes=max(pair[1].peak_bytes or 0 for pair in pairs) or None)
+
+
 def measure(command: Sequence[str | Path], folder: Path, input_file: Path = Path(os.devnull)) -> Measurement:
     """Run a command in a folder, with its output in the files `stdout` and `stderr`."""
     peaks: list[int] = []
