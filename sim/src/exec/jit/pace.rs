@@ -4,6 +4,7 @@ use super::trace::Length;
 
 /// Little enough that the log stays in the host's first-level cache.
 pub const LARGEST_BATCH: u32 = 8192;
+/// The limit after a batch was cut short.
 const CAUTIOUS_BATCH: u64 = 2048;
 /// Going back costs more than interpreting so many cycles.
 pub const FEWEST_CYCLES: u64 = 12;

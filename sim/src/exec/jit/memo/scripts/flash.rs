@@ -41,8 +41,8 @@ pub fn victims(hierarchy: &Hierarchy) -> Option<(Victims, Indexing)> {
     Some((il1.plain_victims()?, il1.indexing()))
 }
 
-/// A routine that stands in for the helper of fetches at `helper`. It does what `Recency::oldest` and `Cache::replace`
-/// do in code that outgrows the cache, and leaves all else to that.
+/// A routine that stands in for the helper of fetches at `helper`. It does what `Streak::take`, `Recency::oldest` and
+/// `Cache::replace` do in code that outgrows the cache, and leaves all else to that.
 pub fn write_miss(code: &mut Code, ways: u32, indexing: Indexing, helper: usize) {
     let (mut rare, looked_at) = (Vec::new(), ROUND.at(offset_of!(Round, looked_at)));
     code.apply(Word, A, ShiftRight, indexing.line_bits);
