@@ -113,6 +113,7 @@ def test_nor_does_one_that_never_exits(cli, tmp_path):
         (["--modes", "lru", "--peers", "leak"], "neither --peers"),
         (["--peers", "release"], "no --release"),
         (["--release", "."], "neither a checkout"),
+        (["--modes", "arduino-zero", "--check", "--instructions", "1"], "no program fits"),
     ],
 )
 def test_bad_usage(cli, words, cause):

@@ -89,6 +89,8 @@ def _race(
 def _check(run: EngineRun, name: str) -> None:
     interpreted = run.on_interpreter()
     try:
+        if not run.answer:  # the plain run, if every mode was left out
+            run()
         interpreted()
         run.require_counters_of(interpreted)
     except RunError as error:
