@@ -1,9 +1,11 @@
 //! How much effort to make before it is timed.
 
-use super::trace::Length;
+use super::trace::{Length, MOST_ACCESSES};
+use crate::measure::meter::AccessLog;
 
 /// Little enough that the log stays in the host's first-level cache.
 pub const LARGEST_BATCH: u32 = 8192;
+const _: () = assert!(AccessLog::LONGEST_HISTORY + LARGEST_BATCH as usize + MOST_ACCESSES <= AccessLog::CAPACITY);
 /// The limit after a batch was cut short.
 const CAUTIOUS_BATCH: u64 = 2048;
 /// Going back costs more than interpreting so many cycles.

@@ -17,7 +17,7 @@ const GRANULE: u32 = 1 << GRANULE_BITS;
 /// The entries for stores follow so many for loads.
 pub const GRANULES: usize = 1 << (32 - GRANULE_BITS);
 /// An entry counts words.
-pub const MOST_ROOM: u32 = 4 * u8::MAX as u32;
+const MOST_ROOM: u32 = 4 * u8::MAX as u32;
 /// Entries are worked out for aligned parts of this size.
 const PART: u32 = 1 << 10;
 /// Copying more parts costs more than finding out again which are in use.

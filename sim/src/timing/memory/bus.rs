@@ -211,9 +211,28 @@ impl Bus {
         Answer::from(if hit { Source::Cache } else { self.source_of_miss(address) })
     }
 
+    /// The bytes that a constant brings with it.
+    #[inline(always)]
+    fn line_of_constants(&self) -> u32 {
+        if self.caches_constants {
+            self.cached_line
+        } else {
+            self.flash.line
+        }
+    }
+
+    /// Gives `Reach::cached` and `Reach::buffered`.
+    #[inline(always)]
+    fn read_through(&mut self, cache: Option<&mut Cache>, address: u32) -> (bool, bool) {
+        let Some(cache) = cache else { return (false, false) };
+        self.cached_reads += 1;
+        let hit = cache.read_instantly(address, &mut self.random);
+        (hit, !hit && self.source_of_miss(address) == Source::Buffer)
+    }
+
     #[cold]
     fn read_next_line(&mut self, cache: Option<&mut Cache>, access: Access) -> Option<NextLine> {
-        let bytes = if self.caches_constants { self.cached_line } else { self.flash.line };
+        let bytes = self.line_of_constants();
         let last = access.address().wrapping_add(access.unaligned_bytes() as u32 - 1);
         if last / bytes == access.address() / bytes {
             return None;
@@ -221,20 +240,16 @@ impl Bus {
         if access.kind() != Kind::Literal {
             self.latest_line = last / bytes;
         }
-        self.cached_reads += u64::from(cache.is_some());
-        let hit = cache.map(|cache| cache.read_instantly(last, &mut self.random));
-        let buffered = hit == Some(false) && self.source_of_miss(last) == Source::Buffer;
+        let (cached, buffered) = self.read_through(cache, last);
         // Three bytes are a halfword and a byte.
-        Some(NextLine { parts: 1 + u8::from(last % bytes == 2), cached: hit == Some(true), buffered })
+        Some(NextLine { parts: 1 + u8::from(last % bytes == 2), cached, buffered })
     }
 
     #[inline(always)]
     pub fn access(&mut self, cache: Option<&mut Cache>, access: Access, region: Target) -> Answer {
         let target = region.of(access);
         let mut cache = cache.filter(|_| target == Target::Flash && self.caches_constants);
-        self.cached_reads += u64::from(cache.is_some());
-        let hit = cache.as_mut().map(|cache| cache.read_instantly(access.address(), &mut self.random));
-        let buffered = hit == Some(false) && self.source_of_miss(access.address()) == Source::Buffer;
+        let (cached, buffered) = self.read_through(cache.as_deref_mut(), access.address());
         let extra_transfers = match access.unaligned_bytes() {
             0 => 0,
             4 if access.address() % 2 == 1 => 2,
@@ -249,14 +264,13 @@ impl Bus {
         let next_line = if may_cross { self.read_next_line(cache, access) } else { None };
         let is_ram = target == Target::BesideFlash;
         let target = if is_ram { Target::Flash } else { target };
-        Reach { extra_transfers, target, is_ram, cached: hit == Some(true), buffered, nearness, next_line }.into()
+        Reach { extra_transfers, target, is_ram, cached, buffered, nearness, next_line }.into()
     }
 
     /// Those of an address within its line, if a constant is told its `Nearness`.
     #[inline(always)]
     pub fn nearness_bits(&self, constant: Access) -> Option<u32> {
-        let bytes = if self.caches_constants { self.cached_line } else { self.flash.line };
-        (self.buffers_constants && constant.kind() != Kind::Literal).then(|| bytes.trailing_zeros())
+        (self.buffers_constants && constant.kind() != Kind::Literal).then(|| self.line_of_constants().trailing_zeros())
     }
 
     /// Whether the region alone gives the answer, and asking changes nothing.

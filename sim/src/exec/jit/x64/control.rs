@@ -61,7 +61,7 @@ impl<'a> Emitter<'a> {
 
     pub fn begin_passage(&mut self, start: Location) {
         asm!(self.code; cmp DWORD [BYTE rsp + EFFORT_LEFT as i8], BYTE 0);
-        self.detour_if(Test::NEGATIVE, Detour::Exit(Exit::Spent(start)));
+        self.detour_if(Test::SIGN, Detour::Exit(Exit::Spent(start)));
         if self.has_outcomes {
             asm!(self.code; mov rcx, [BYTE rsp + NEXT_PASSAGE as i8]; mov DWORD [BYTE rcx + OUTCOMES as i8], 0);
         }

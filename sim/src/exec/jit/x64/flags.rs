@@ -26,9 +26,8 @@ impl Test {
     pub const BELOW: Self = Self(2);
     pub const ZERO: Self = Self(4);
     pub const NOT_ZERO: Self = Self(5);
-    pub const NEGATIVE: Self = Self(8);
     const ABOVE: Self = Self(7);
-    const SIGN: Self = Self(8);
+    pub const SIGN: Self = Self(8);
     const NOT_LESS: Self = Self(13);
     const GREATER: Self = Self(15);
 
