@@ -34,6 +34,10 @@ pub enum Optimisation {
     Spans,
     /// What the pipeline did is remembered.
     Memo,
+    /// A miss that changes nothing but the time has no outcome of its own.
+    SplitWaits,
+    /// Nor has each set of a passage's lines that a flash's cache has lost by chance.
+    Walks,
     /// Remembered questions that are asked most become code of the host.
     Scripts,
 }

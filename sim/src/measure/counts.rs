@@ -19,7 +19,7 @@ pub struct Tally {
     mispredictions: u64,
     loads: u64,
     stores: u64,
-    fetches: u64,
+    pub fetches: u64,
     data_accesses: u64,
 }
 

@@ -192,6 +192,9 @@ pub trait Pipeline {
     /// The most cycles that a unit can go on working after its instruction's step, and so add to a later one.
     const LONGEST_BACKLOG: u64 = 0;
 
+    /// Whether it stands still for a late `Arrival`, so that the wait of a load or store changes nothing but the time.
+    const STANDS_STILL_FOR_DATA: bool = false;
+
     /// Takes in one instruction. Where an indirect branch went shows only in the next step.
     fn step(&self, state: &mut Self::State, step: Step, hardware: &mut impl Hardware);
 
@@ -223,9 +226,9 @@ pub trait Pipeline {
     /// Firmware has set its flash controller. What followed a state until now does so no longer.
     fn set_flash_mode(&mut self, _mode: FlashMode) {}
 
-    /// How many of the latest data accesses a question can name.
+    /// How many data accesses before those of the latest instruction a question can name.
     fn reach(&self) -> usize {
-        256
+        4
     }
 
     /// No cycle is charged to an instruction that came longer ago.

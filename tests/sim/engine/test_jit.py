@@ -33,6 +33,8 @@ OPTIMISATIONS = [
     "links",
     "spans",
     "memo",
+    "split-waits",
+    "walks",
     "scripts",
 ]
 THUMB_CORES = {"cortex-m0plus": "armv6-m", "cortex-m3": "armv7-m", "cortex-m4": "fpu"}

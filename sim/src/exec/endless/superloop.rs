@@ -34,7 +34,7 @@ pub fn find_on_stack(machine: &Machine) -> Option<Superloop> {
     let (memory, low) = (&machine.memory, machine.cpu.stack_pointer() & !3);
     let words = (0..memory.room(low, true).min(DEEPEST_STACK) / 4).rev().map(|word| memory.read(low + 4 * word, 4));
     let mut tried = FxHashSet::default();
-    let mut links = words.filter(|word| machine.program.has_code_at(word & !1) && tried.insert(*word));
+    let mut links = words.filter(|word| *word != 0 && machine.program.has_code_at(word & !1) && tried.insert(*word));
     links.find_map(|link| {
         let call = call_before(link, machine).and_then(|at| machine.decode(at).ok()).filter(Instruction::is_call)?;
         Some(Superloop { first: loop_through(call.at, machine)?, next: call.next().address })

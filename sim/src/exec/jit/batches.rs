@@ -15,7 +15,7 @@ use crate::measure::meter::{Instruments, Meter};
 use crate::timing::Pipeline;
 
 /// Running so much effort again costs about as much as a new fallback.
-const CHEAP_RERUN: u32 = 256;
+const CHEAP_RERUN: u32 = 1536;
 /// The same, where it is unlikely to come to that.
 const RARE_RERUN: u32 = 2 * LARGEST_BATCH;
 /// Many turns end within so much effort, at a device or a switch. Where that is sure to be in time, they need no fallback.

@@ -60,6 +60,7 @@ pub struct Statistics {
     traces: usize,
     joined: u64,
     scripts: u64,
+    walks: u64,
     passages: u64,
     undone: u64,
 }
@@ -110,6 +111,7 @@ impl<P: Pipeline> Jit<P> {
             traces: self.store.traces.len(),
             joined: self.joined,
             scripts: self.memo.as_ref().map_or(0, |memo| memo.scripts_written),
+            walks: self.memo.as_ref().map_or(0, |memo| memo.times_walked),
             passages: self.timed,
             undone: self.undone,
         }

@@ -193,7 +193,7 @@ impl<P: Pipeline> Simulation<P> {
 
     fn note_statuses(&mut self) {
         let (cpu, ends) = (&self.machine.cpu, &mut self.ends);
-        if ends.mains.contains(&cpu.at.address) && ends.main_returns_to.is_none() {
+        if ends.main_returns_to.is_none() && ends.mains.contains(&cpu.at.address) {
             let link = *ends.main_returns_to.insert(cpu.registers[usize::from(LR)] & !1);
             self.jit.iter_mut().for_each(|jit| jit.stop_at(link));
             self.interpreter.stop_at(link);

@@ -146,6 +146,7 @@ pub struct Bus {
     pub unified_cache: bool,
     /// Whether they go through any cache.
     caches_constants: bool,
+    pub(super) caches_code: bool,
     /// The reads of constants that reached a cache.
     pub cached_reads: u64,
     random: Random,
@@ -168,6 +169,7 @@ impl Bus {
         Self {
             unified_cache: flash.unified_cache,
             caches_constants: flash.caches_constants(mode),
+            caches_code: mode.il1,
             cached_reads: 0,
             random: Random::default(),
             flash,
@@ -297,7 +299,7 @@ impl Hierarchy {
     pub fn set_flash_mode(&mut self, mode: FlashMode) {
         let bus = &mut self.bus;
         bus.caches_constants = bus.flash.caches_constants(mode);
-        bus.has_line_buffer = mode.line_buffer;
+        (bus.caches_code, bus.has_line_buffer) = (mode.il1, mode.line_buffer);
         bus.most_wait_states = bus.most_wait_states.max(mode.wait_states);
         for (port, is_on) in [(&mut self.code, mode.il1), (&mut self.data, mode.dl1)] {
             port.cache.iter_mut().filter(|_| !is_on).for_each(Cache::empty);

@@ -395,9 +395,9 @@ impl Hierarchy {
         !self.uses_caches && self.code.cache.is_some()
     }
 
-    /// The same, if it draws no victim at random.
-    pub fn has_regular_flash_cache(&self) -> bool {
-        self.has_flash_cache() && !self.code.cache.as_ref().is_some_and(Cache::draws_victims)
+    /// The same, if it is on and draws its victims at random.
+    pub fn has_random_flash_cache(&self) -> bool {
+        self.has_flash_cache() && self.bus.caches_code && self.code.cache.as_ref().is_some_and(Cache::draws_victims)
     }
 
     /// Whether data can evict code, or change the order in which it was used.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::access::{Access, Kind};
+use super::cache::layout::Lots;
 use super::cache::Backing;
 use super::hierarchy::Hierarchy;
 use super::main_memory::{MemoryAt, SecondLevel};
@@ -29,6 +30,15 @@ pub struct Arrival {
     /// Only a Cortex-M55 with a tightly coupled memory is told these. It knows by itself where its literals are.
     pub is_in_itcm: bool,
     pub is_outside_tcm: bool,
+}
+
+impl Arrival {
+    /// Gives the cycles after the first, and the answer as it would be with none.
+    #[inline(always)]
+    pub fn split_wait(answer: Answer) -> (u64, Answer) {
+        let at_once = Answer::from(Delay { cycles: 1, from_tlb: false });
+        (Self::from(answer).cycles - 1, at_once | answer & (UNALIGNED | IN_ITCM | OUTSIDE_TCM))
+    }
 }
 
 impl From<Answer> for Arrival {
@@ -157,6 +167,13 @@ impl Hierarchy {
         let unaligned = if access.is_aligned() { 0 } else { UNALIGNED };
         let delay = Answer::from(Delay { cycles: cycles.max(1), from_tlb: false });
         (delay % IN_ITCM) | delay >> LOW_BITS << (LOW_BITS + 2) | unaligned | interfaces.place(access)
+    }
+
+    /// dl1's shape and the cycles of each of its misses, if those of a plain load draw a victim and do no more.
+    pub fn plain_fills(&self) -> Option<(Lots, u64)> {
+        let is_plain = self.interfaces.is_some() && self.plain_eighths != 0;
+        let lots = self.data.cache.as_ref().filter(|_| is_plain)?.lots()?;
+        Some((lots, self.memory.steady_latency(1 << lots.indexing.line_bits)?))
     }
 
     #[inline]

@@ -31,6 +31,11 @@ impl MainMemory {
         let transfers = u64::from((bytes + config.bus_width - 1) >> config.bus_width.trailing_zeros());
         u64::from(config.first_latency) + u64::from(config.next_latency) * (transfers - 1)
     }
+
+    /// The same, if it is all that any read takes.
+    pub fn steady_latency(&self, bytes: u32) -> Option<u64> {
+        (self.flash_wait == 0 && self.config.is_none_or(|config| config.pipelined)).then(|| self.latency(bytes))
+    }
 }
 
 /// Main memory during one cycle: a request joins its queue at once, whatever it waited for in a cache.

@@ -11,6 +11,5 @@ mod paths;
 pub mod port;
 pub mod random;
 pub mod recency;
-mod streak;
-mod tags;
+pub mod tags;
 mod write_buffer;

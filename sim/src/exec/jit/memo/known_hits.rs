@@ -14,8 +14,10 @@ use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::memory::port::Port;
 
 /// Rights may change within a larger block, which could then never be a known hit.
-const LARGEST_BLOCK_BITS: u32 = 6;
+pub const LARGEST_BLOCK_BITS: u32 = 6;
 const RECENT_MISSES: usize = 32;
+/// The byte of a block of code that is a known hit. A row of them reads as -1.
+const KNOWN_CODE: u8 = u8::MAX;
 
 /// Where data settles by region, marks a block whose page is counted, but that is no hit. One of `mark_of` may stand above it.
 const UNSETTLED: u8 = 2;
@@ -238,6 +240,12 @@ impl KnownHits {
         is_hit
     }
 
+    /// By page, whether it has had a known hit of data since the last cut.
+    #[inline(always)]
+    pub fn pages_in_use(&self) -> &[bool] {
+        &self.data.page_in_use
+    }
+
     #[inline(always)]
     pub fn holds_fetch(&self, address: u32) -> bool {
         self.code.glance().holds_fetch(address)
@@ -247,8 +255,20 @@ impl KnownHits {
     pub fn learn_fetch(&mut self, address: u32, hierarchy: &mut Hierarchy) {
         if hierarchy.is_code_settled(address) {
             hierarchy.watch_code(address);
-            self.code.raise(address, 1);
+            self.code.raise(address, KNOWN_CODE);
         }
+    }
+
+    /// Gives whether these blocks are all known hits, after it has learnt those that it can.
+    #[inline(always)]
+    pub fn learn_code(&mut self, blocks: Range<u32>, hierarchy: &mut Hierarchy) -> bool {
+        let bits = self.code.bits;
+        blocks.map(|block| block << bits).all(|address| {
+            if !self.holds_fetch(address) {
+                self.learn_fetch(address, hierarchy);
+            }
+            self.holds_fetch(address)
+        })
     }
 
     /// Must follow whatever may evict code, and comes before `forget_evicted_data`.

@@ -5,6 +5,7 @@
 //! 3. If they lead nowhere yet, the pipeline model runs, and what it does is remembered.
 
 mod comparison;
+mod graph;
 mod guesses;
 mod known_hits;
 mod latest_load;
@@ -16,7 +17,9 @@ mod replay;
 mod scripting;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod scripts;
+mod state_hasher;
 mod tables;
+mod walks;
 
 use std::io;
 use std::ops::Range;
@@ -36,6 +39,7 @@ use record::{record, Stretch};
 use replay::{Nature, Replay};
 use scripting::Scripts;
 use tables::{Progress, Start, StateNumber, Tables};
+use walks::Walks;
 
 pub struct Memo<P: Pipeline> {
     tables: Tables<P::State>,
@@ -43,11 +47,13 @@ pub struct Memo<P: Pipeline> {
     optimisations: Optimisations,
     outcome_counts: OutcomeCounts,
     guesses: Option<Guesses>,
+    walks: Walks<P::State>,
     profiled: Option<Profiled>,
     known_hits: KnownHits,
     nature: Nature,
     pub times_filled: u64,
     pub scripts_written: u64,
+    pub times_walked: u64,
     /// dl1's misses when the last batch began.
     misses_before: u64,
     /// The next stretch: its state, its place in the passage, and its first access.
@@ -58,18 +64,20 @@ pub struct Memo<P: Pipeline> {
 
 impl<P: Pipeline> Memo<P> {
     pub fn new(optimisations: Optimisations, meter: &mut Meter<P>) -> io::Result<Self> {
-        let Instruments { hierarchy, profile, .. } = &mut meter.instruments;
+        let Instruments { hierarchy, profile, .. } = &meter.instruments;
         let mut memo = Self {
             tables: Tables::default(),
             scripts: None,
             optimisations,
             outcome_counts: OutcomeCounts::default(),
             guesses: hierarchy.branch_cache.has_entries().then(Guesses::default),
+            walks: Walks::default(),
             profiled: profile.as_ref().map(|_| Profiled::new(meter.pipeline.longest_blame())),
             known_hits: KnownHits::new(hierarchy)?,
-            nature: Nature::of(hierarchy),
+            nature: Nature::of::<P>(&meter.instruments, optimisations),
             times_filled: 0,
             scripts_written: 0,
+            times_walked: 0,
             misses_before: 0,
             state: 0,
             progress: Progress::NONE,
@@ -113,7 +121,7 @@ impl<P: Pipeline> Memo<P> {
     pub fn forget(&mut self, traces: &[Trace], meter: &mut Meter<P>) {
         self.flush(traces, &mut meter.instruments);
         let state = self.state().clone();
-        self.tables = Tables::default();
+        (self.tables, self.walks) = Default::default();
         self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::default());
         self.profiled.iter_mut().for_each(|profiled| *profiled = Profiled::new(meter.pipeline.longest_blame()));
         self.state = self.tables.number(&state, &meter.pipeline);
@@ -144,6 +152,11 @@ impl<P: Pipeline> Memo<P> {
             {
                 meter.instruments.log.length = self.position;
                 break;
+            }
+            let may_walk = self.nature.walks && self.progress == Progress::NONE && reached.is_none();
+            if may_walk && self.walk_if_lacking(passage, traces, memory, meter) {
+                done += 1;
+                continue;
             }
             self.guess(passage, traces, meter);
             self.time_in_detail((passage, longest), reached, traces, memory, meter);
@@ -191,9 +204,9 @@ impl<P: Pipeline> Memo<P> {
         let mut replay = Replay::new(instruments, &mut self.known_hits, memory, nature, position);
         let first = reached.unwrap_or_else(|| self.tables.root(start));
         let replayed = replay.follow(&mut self.tables.tree, first);
-        let began = replay.began;
+        let mut began = replay.began;
         let number = replayed.unwrap_or_else(|| {
-            let stretch = Stretch { start, traces, memory, position, began };
+            let stretch = Stretch { start, traces, memory, position, began: &mut began, nature };
             let number = record(stretch, &meter.pipeline, &mut self.tables, instruments);
             self.note_changes(&mut instruments.hierarchy);
             number

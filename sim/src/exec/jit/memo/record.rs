@@ -3,12 +3,14 @@
 use arrayvec::ArrayVec;
 
 use super::comparison::Comparison;
+use super::replay::Nature;
 use super::tables::{Details, Outcome, Start, Tables};
 use crate::exec::jit::trace::Trace;
 use crate::machine::memory::Memory;
 use crate::measure::counts::Tally;
 use crate::measure::event::Event;
 use crate::measure::meter::{Instruments, Offset};
+use crate::timing::memory::interfaces::Arrival;
 use crate::timing::wrong_path::Speculation;
 use crate::timing::{Answer, Cause, Count, Hardware, Pipeline, Question};
 
@@ -27,7 +29,8 @@ struct Recorder<'a, S> {
     given: std::vec::IntoIter<(u32, Answer)>,
     /// The log position and cycle at which the stretch began.
     position: usize,
-    began: u64,
+    began: &'a mut u64,
+    splits_waits: bool,
     accesses: Offset,
     checkpoints: u8,
     wrong_guesses: u32,
@@ -118,8 +121,13 @@ impl<S> Hardware for Recorder<'_, S> {
             return answer;
         }
         let answer = self.given.next().map(|(_, answer)| answer).unwrap_or_else(|| {
-            self.instruments.hierarchy.now = self.began + self.cycles;
-            let answer = self.instruments.answer(question, self.position, self.memory);
+            self.instruments.hierarchy.now = *self.began + self.cycles;
+            let mut answer = self.instruments.answer(question, self.position, self.memory);
+            if self.splits_waits && matches!(question, Question::Load(_) | Question::Store(_)) {
+                let wait;
+                (wait, answer) = Arrival::split_wait(answer);
+                *self.began += wait;
+            }
             self.tables.tree.push(Some(question), self.cycles, answer);
             answer
         });
@@ -151,7 +159,9 @@ pub struct Stretch<'a> {
     pub traces: &'a [Trace],
     pub memory: &'a Memory,
     pub position: usize,
-    pub began: u64,
+    /// A wait that is split off puts it off.
+    pub began: &'a mut u64,
+    pub nature: Nature,
 }
 
 /// Appends the nodes of the branch that has just been begun, and gives its outcome.
@@ -162,11 +172,11 @@ pub fn record<P: Pipeline>(
     tables: &mut Tables<P::State>,
     instruments: &mut Instruments,
 ) -> u32 {
-    let Stretch { start, traces, memory, position, began } = stretch;
+    let Stretch { start, traces, memory, position, began, nature } = stretch;
     let given = tables.tree.path_of(tables.outcomes.len() as u32);
     let mut state = P::State::clone(&tables.states[start.state as usize]);
-    let has_regular_fetches = instruments.hierarchy.has_regular_flash_cache();
-    let misses_at_random = instruments.hierarchy.has_flash_cache() && !has_regular_fetches;
+    let misses_at_random = instruments.hierarchy.has_random_flash_cache();
+    let has_regular_fetches = instruments.hierarchy.has_flash_cache() && !misses_at_random;
     let first_event = tables.events.len() as u32;
     let mut recorder = Recorder {
         block_bits: instruments.hierarchy.code_block_bits(),
@@ -181,6 +191,7 @@ pub fn record<P: Pipeline>(
         given: given.into_iter(),
         position,
         began,
+        splits_waits: nature.splits_waits,
         accesses: 0,
         cycles: 0,
         tally: Tally::default(),
@@ -204,21 +215,10 @@ pub fn record<P: Pipeline>(
     let is_blamed_further = |event: &Event| matches!(event, Event::Cycles { instructions_ago, .. } if *instructions_ago > pipeline.longest_blame());
     assert!(!recorder.tables.events[first_event as usize..].iter().any(is_blamed_further), "see `longest_blame`");
     let Recorder { accesses, checkpoints, guesses, cycles, mut tally, .. } = recorder;
-    let (number, instructions) = (tables.details.len() as u32, std::mem::take(&mut tally.instructions) as u16);
+    let instructions = std::mem::take(&mut tally.instructions) as u16;
     let next_state = tables.number(&state, pipeline);
     let next_index = ((start.progress.index() + usize::from(instructions)) % start.passage.length()) as u8;
     let accesses = accesses as u16;
-    tables.outcomes.push(Outcome {
-        number,
-        next_state,
-        cycles,
-        instructions,
-        next_index,
-        guesses,
-        accesses,
-        checkpoints,
-    });
-    tables.details.push(Details { start, tally, events: first_event..tables.events.len() as u32 });
-    tables.tree.push(None, cycles, number.into());
-    number
+    let outcome = Outcome { number: 0, next_state, cycles, instructions, next_index, guesses, accesses, checkpoints };
+    tables.add_outcome(outcome, Details { start, tally, events: first_event..tables.events.len() as u32 })
 }

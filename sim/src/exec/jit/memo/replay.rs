@@ -3,12 +3,13 @@
 use super::known_hits::KnownHits;
 use super::latest_load::LatestLoad;
 use super::tables::Tree;
+use crate::exec::optimisations::{Optimisation, Optimisations};
 use crate::machine::memory::Memory;
 use crate::measure::meter::{Instruments, Offset};
 use crate::timing::memory::access::{Access, Kind};
-use crate::timing::memory::hierarchy::Hierarchy;
+use crate::timing::memory::interfaces::Arrival;
 use crate::timing::wrong_path::Speculation;
-use crate::timing::{Answer, Delay, Question};
+use crate::timing::{Answer, Delay, Pipeline, Question};
 
 /// How a question uses an address.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,13 +26,25 @@ pub struct Nature {
     pub minds_data_hits: bool,
     pub mixes_code_and_data: bool,
     pub settles_by_region: bool,
+    /// The wait of a load or store is no part of its answer, and puts off the whole stretch instead.
+    pub splits_waits: bool,
+    /// A passage that lacks a line of its code is timed by a walk through a `Graph`.
+    pub walks: bool,
 }
 
 impl Nature {
-    pub fn of(hierarchy: &Hierarchy) -> Self {
+    pub fn of<P: Pipeline>(Instruments { hierarchy, profile, .. }: &Instruments, optimisations: Optimisations) -> Self {
         let [minds_code_hits, minds_data_hits] = hierarchy.minds_hits();
-        let (mixes_code_and_data, settles_by_region) = (hierarchy.mixes_code_and_data(), hierarchy.settles_by_region());
-        Self { minds_code_hits, minds_data_hits, mixes_code_and_data, settles_by_region }
+        // A profile must know whose each cycle is, and only an outcome tells.
+        let may_bypass_outcomes = |optimisation| optimisations.has(optimisation) && profile.is_none();
+        Self {
+            minds_code_hits,
+            minds_data_hits,
+            mixes_code_and_data: hierarchy.mixes_code_and_data(),
+            settles_by_region: hierarchy.settles_by_region(),
+            splits_waits: may_bypass_outcomes(Optimisation::SplitWaits) && P::STANDS_STILL_FOR_DATA,
+            walks: may_bypass_outcomes(Optimisation::Walks) && hierarchy.has_random_flash_cache() && !minds_code_hits,
+        }
     }
 
     /// A microcontroller's literal passes for a known hit, since mostly only its page counts. One that is asked about does not.
@@ -128,7 +141,7 @@ impl<'a> Replay<'a> {
             self.known_hits.forget_evicted_data(hierarchy);
             self.known_hits.latest_load = LatestLoad::NONE;
         }
-        if answer == hierarchy.code_hit_answer() && !hierarchy.has_flash_cache() {
+        if self.nature.walks || answer == hierarchy.code_hit_answer() && !hierarchy.has_flash_cache() {
             self.known_hits.learn_fetch(address, hierarchy);
         }
         answer
@@ -156,7 +169,10 @@ impl<'a> Replay<'a> {
 
     #[inline(never)]
     fn ask_for_data(&mut self, way: Way, access: Access, cycle: u64) -> Answer {
-        self.ask_hierarchy(way, access, self.began + cycle)
+        let answer = self.ask_hierarchy(way, access, self.began + cycle);
+        let (wait, answer) = if self.nature.splits_waits { Arrival::split_wait(answer) } else { (0, answer) };
+        self.began += wait;
+        answer
     }
 
     #[inline(always)]
@@ -177,6 +193,12 @@ impl<'a> Replay<'a> {
         }
         // The access may belong to the last interval, or to a wrong path, so it must add no page here.
         let (is_counted, delay) = (footprint.has_page(access.address()), Delay::from(answer));
+        if self.nature.splits_waits {
+            // Nothing comes before the wait has passed, and a load's line is there by then.
+            hierarchy.now += Arrival::split_wait(answer).0;
+            let _ = is_counted && self.known_hits.learn(access, self.memory, self.instruments);
+            return answer;
+        }
         let [_, data] = self.known_hits.glances();
         let is_plain = way == Way::Load && !delay.from_tlb && hierarchy.is_plain(access);
         self.known_hits.latest_load = match is_plain && is_counted {

@@ -17,7 +17,8 @@ impl<P: Pipeline> Memo<P> {
     pub(super) fn new_scripts(&self, hierarchy: &Hierarchy) -> Option<Scripts> {
         let has = |optimisation| self.optimisations.has(optimisation);
         let is_wanted = has(Optimisation::Scripts) && has(Optimisation::NativeCode);
-        is_wanted.then(|| Scripts::new(hierarchy, has(Optimisation::Patience), self.profiled.is_some()).ok())?
+        is_wanted
+            .then(|| Scripts::new(hierarchy, self.nature, has(Optimisation::Patience), self.profiled.is_some()).ok())?
     }
 
     /// Follows each replay, of a stretch whose first access is at `position` and whose passage takes at most `longest`.
@@ -40,6 +41,11 @@ impl<P: Pipeline> Memo<P> {
                 guesses: self.guesses.as_ref().map(|guesses| (guesses, open)),
                 log: &meter.instruments.log,
                 position,
+                own_code: self
+                    .walks
+                    .own_code(start.passage)
+                    .filter(|_| start.progress == Progress::NONE)
+                    .unwrap_or_default(),
                 tree: &self.tables.tree,
                 hierarchy: &meter.instruments.hierarchy,
                 known_hits: &self.known_hits,

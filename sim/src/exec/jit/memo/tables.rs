@@ -1,10 +1,11 @@
 //! What the pipeline did before, as a tree of its questions for each state and stretch of instructions.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
+use super::state_hasher::StateHasher;
 use crate::exec::jit::trace::{Passage, MOST_GUESSES, MOST_INSTRUCTIONS};
 use crate::measure::counts::Tally;
 use crate::measure::event::Event;
@@ -17,6 +18,7 @@ const MOST_STATE_BYTES: usize = 1 << 26;
 const MOST_NODES: usize = 3 << 18;
 const MOST_EVENTS: usize = 1 << 22;
 const MOST_OUTCOMES: usize = 1 << 17;
+const MOST_VERTICES: usize = 1 << 17;
 /// Stands for an answer that is too large to be kept in a node, and equals none that is compared with it.
 const TOO_LARGE: i32 = -1;
 
@@ -240,6 +242,8 @@ pub struct Tables<S> {
     pub details: Vec<Details>,
     /// Kept only for a profile.
     pub events: Vec<Event>,
+    /// Those of all graphs, which share the states.
+    pub vertices: usize,
     pub states: Vec<S>,
     /// By the state's hash, or the next number that is free. A large state is so hashed only once.
     state_numbers: FxHashMap<u64, StateNumber>,
@@ -252,6 +256,7 @@ impl<S: Clone + Eq + Hash> Tables<S> {
             || self.state_bytes >= MOST_STATE_BYTES
             || self.tree.nodes.len() >= MOST_NODES
             || self.outcomes.len() >= MOST_OUTCOMES
+            || self.vertices >= MOST_VERTICES
             || self.events.len() >= MOST_EVENTS
     }
 
@@ -261,7 +266,7 @@ impl<S: Clone + Eq + Hash> Tables<S> {
     }
 
     pub fn number(&mut self, state: &S, pipeline: &impl Pipeline<State = S>) -> StateNumber {
-        let (mut key, next) = (FxBuildHasher.hash_one(state), self.states.len() as StateNumber);
+        let (mut key, next) = (StateHasher::of(state), self.states.len() as StateNumber);
         loop {
             let number = *self.state_numbers.entry(key).or_insert(next);
             if number == next {
@@ -274,6 +279,21 @@ impl<S: Clone + Eq + Hash> Tables<S> {
             }
             key = key.wrapping_add(1);
         }
+    }
+
+    /// Adds an outcome that no question leads to, and gives its number.
+    pub fn add_bare_outcome(&mut self, outcome: Outcome, details: Details) -> u32 {
+        self.tree.begin_branch(None);
+        self.add_outcome(outcome, details)
+    }
+
+    /// Ends the branch that is being recorded, and gives the outcome's number.
+    pub fn add_outcome(&mut self, outcome: Outcome, details: Details) -> u32 {
+        let number = self.outcomes.len() as u32;
+        self.outcomes.push(Outcome { number, ..outcome });
+        self.details.push(details);
+        self.tree.push(None, outcome.cycles, number.into());
+        number
     }
 
     /// A stretch's first node. If it has none, that is the next one to be recorded.

@@ -12,10 +12,10 @@ use super::code::{Code, Encode, Place};
 use super::frame::{field, Side};
 use super::writer::{Step, Writer};
 use crate::timing::memory::bus::Source;
-use crate::timing::memory::cache::{Indexing, Victims};
+use crate::timing::memory::cache::layout::{Indexing, Victims};
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::memory::recency::{Round, WAY_BITS};
-use crate::timing::Answer;
+use crate::timing::{Answer, Question};
 
 /// Such a core has no TLB, so these two are free to point into the cache's `Recency`.
 const SORTED: Reg = Reg::TlbHints;
@@ -101,6 +101,27 @@ pub fn write_miss(code: &mut Code, ways: u32, indexing: Indexing, helper: usize)
 }
 
 impl Writer<'_> {
+    /// Leaves unless all of `Sample::own_code` is known hits. It looks at up to eight blocks at once.
+    pub fn require_own_code(&mut self) {
+        for (index, row) in self.sample.own_code.iter().enumerate() {
+            if index == 0 {
+                self.hot.copy(Long, A, field!(tables.known_code));
+            }
+            let size = [Byte, Half, Word, Long][row.len().ilog2().min(3) as usize];
+            let width = 1 << size as u32;
+            for first in row.clone().step_by(width as usize) {
+                let _ = self.hot.go_if(size, A.at(first.min(row.end - width)), Unequal, -1, self.routines.leave);
+            }
+        }
+    }
+
+    /// Whether it is a fetch that `require_own_code` has seen to.
+    pub fn is_present(&self, step: Step) -> bool {
+        let [blocks, _] = self.sample.known_hits.glances();
+        let is_own = |address: u32| self.present.iter().any(|row| row.contains(&(address >> blocks.bits)));
+        matches!(step.question, Question::Fetch(address) if is_own(address))
+    }
+
     pub fn test_flash_fetch(&mut self, address: u32, step: Step) {
         let hierarchy = self.sample.hierarchy;
         let Some(il1) = &hierarchy.code.cache else { return };

@@ -10,7 +10,9 @@ use crate::exec::jit::memo::replay::Replay;
 use crate::exec::jit::memo::tables::Tree;
 use crate::exec::jit::trace::Passage;
 use crate::timing::memory::access::Access;
-use crate::timing::memory::cache::{Cache, CacheTables, VictimTables};
+use crate::timing::memory::cache::layout::{CacheTables, FillTables, VictimTables};
+use crate::timing::memory::cache::Cache;
+use crate::timing::memory::random::Random;
 use crate::timing::predictors::branch_cache::Entry;
 use crate::timing::predictors::layout::PredictorTables;
 use crate::timing::Answer;
@@ -50,6 +52,7 @@ pub struct Frame<'a> {
     /// Lines of a flash's cache.
     pub replaced: u64,
     pub cached_constants: u64,
+    pub wait: u64,
     /// The passage that is in time only if it keeps to its first script.
     pub late: *const Passage,
     /// `OutcomeCounts::table`.
@@ -78,7 +81,11 @@ pub struct Tables {
     /// By `Side`.
     pub caches: [CacheTables; 4],
     pub victims: VictimTables,
+    pub fills: FillTables,
+    pub random: *mut Random,
     pub known_data: *const u8,
+    /// `KnownHits::pages_in_use`.
+    pub pages_in_use: *const bool,
     pub latest_load: *const LatestLoad,
     /// `Bus::latest_line`.
     pub latest_constant: *mut u32,
@@ -134,7 +141,10 @@ impl Tables {
                 tables(hierarchy.data.tlb.as_mut()),
             ],
             victims: hierarchy.code.cache.as_mut().map_or(VictimTables::NONE, Cache::victim_tables),
+            fills: hierarchy.data.cache.as_mut().map_or(FillTables::NONE, Cache::fill_tables),
+            random: &mut hierarchy.memory.random,
             known_data: data.bytes.as_ptr(),
+            pages_in_use: replay.known_hits.pages_in_use().as_ptr(),
             latest_load: &replay.known_hits.latest_load,
             latest_constant: &mut hierarchy.bus.latest_line,
             clock: hierarchy.use_clock.as_ptr(),

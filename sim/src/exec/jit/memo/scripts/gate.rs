@@ -1,15 +1,16 @@
 //! The way into scripts and out again, and the ways to the helpers.
 
-use super::code::Operation::{Multiply, ShiftLeft, ShiftRight, Xor};
+use super::code::Operation::{Add, Multiply, ShiftLeft, ShiftRight, Xor};
 use super::code::Reg::{self, A, B, C};
 use super::code::Relation::Equal;
 use super::code::Size::{Long, Word};
 use super::code::{Code, Encode, Place};
+use super::fills::Fills;
 use super::flash;
 use super::frame::{field, Side, NO_NODE};
 use super::helpers::{Helper, FUNCTIONS, LAST_TO_USE_LINES};
 use crate::exec::jit::memo::tables::Start;
-use crate::timing::memory::cache::Victims;
+use crate::timing::memory::cache::layout::Victims;
 use crate::timing::memory::hierarchy::Hierarchy;
 
 pub const ENTRY_BITS: u32 = 14;
@@ -37,9 +38,11 @@ pub fn go_on(code: &mut Code) {
 }
 
 /// The registers that a call destroys, and where they are loaded from.
-fn tables(hierarchy: &Hierarchy) -> Vec<(Reg, Place)> {
+fn tables(hierarchy: &Hierarchy, splits_waits: bool) -> Vec<(Reg, Place)> {
     if hierarchy.has_flash_cache() {
         return flash::tables();
+    } else if splits_waits && Fills::of(hierarchy).is_some() {
+        return Fills::tables();
     }
     let of_dl1 = [(Reg::Lines, Side::Data.lines()), (Reg::Hints, Side::Data.hints()), (Reg::Uses, Side::Data.uses())];
     let minded = of_dl1.into_iter().chain([(Reg::TlbHints, Side::Dtlb.hints()), (Reg::TlbUses, Side::Dtlb.uses())]);
@@ -61,8 +64,8 @@ fn store_clock(code: &mut Code) {
 }
 
 /// A function of the `Frame`, and the routines after it.
-pub fn gate(hierarchy: &Hierarchy) -> (Code, Routines) {
-    let (mut code, tables) = (Code::at(0), tables(hierarchy));
+pub fn gate(hierarchy: &Hierarchy, splits_waits: bool) -> (Code, Routines) {
+    let (mut code, tables) = (Code::at(0), tables(hierarchy, splits_waits));
     let has_clock = hierarchy.minds_hits()[0] || hierarchy.data.minds_hits();
     let kept = [(Reg::Log, field!(log)), (Reg::Passage, field!(passage)), (Reg::Began, field!(now))];
     code.enter();
@@ -100,14 +103,24 @@ pub fn gate(hierarchy: &Hierarchy) -> (Code, Routines) {
         if shares_clock {
             load_clock(&mut code);
         }
+        if (Helper::AwaitedLoad as usize..=Helper::AwaitedStore as usize).contains(&number) {
+            code.apply(Long, Reg::Began, Add, field!(wait));
+        }
         load(&mut code, &tables);
         code.end_routine();
         start
     });
-    if let Some((Victims::InOrderOfUse { ways }, indexing)) = flash::victims(hierarchy) {
-        let helper = std::mem::replace(&mut helpers[Helper::Fetch as usize], code.here());
+    let mut stand_in = |helper: Helper, write: &dyn Fn(&mut Code, usize)| {
+        let helper = std::mem::replace(&mut helpers[helper as usize], code.here());
         give_up_if_late(&mut code);
-        flash::write_miss(&mut code, ways, indexing, helper);
+        write(&mut code, helper);
+    };
+    if let Some((Victims::InOrderOfUse { ways }, indexing)) = flash::victims(hierarchy) {
+        stand_in(Helper::Fetch, &|code, helper| flash::write_miss(code, ways, indexing, helper));
+    }
+    if let Some(fills) = Fills::of(hierarchy).filter(|_| splits_waits) {
+        stand_in(Helper::AwaitedLoad, &|code, helper| fills.write_load(code, helper));
+        stand_in(Helper::AwaitedStore, &|code, helper| fills.write_store(code, helper));
     }
     (code, Routines { leave, fork, helpers })
 }

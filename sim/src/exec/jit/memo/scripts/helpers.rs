@@ -4,6 +4,7 @@ use super::frame::{Frame, World};
 use crate::exec::jit::memo::replay::{Replay, Way};
 use crate::measure::meter::Offset;
 use crate::timing::memory::access::Access;
+use crate::timing::memory::interfaces::Arrival;
 use crate::timing::Answer;
 
 /// Each takes two words.
@@ -16,6 +17,9 @@ pub enum Helper {
     Store,
     Translate,
     Fetch,
+    /// As `Load` and `Store`, but they split the wait off, and leave it in `Frame::wait`.
+    AwaitedLoad,
+    AwaitedStore,
     /// Puts the question of the node with this number.
     Node,
     /// An address, and the branches in flight.
@@ -38,12 +42,14 @@ pub enum Helper {
 pub type Function = extern "C" fn(&mut Frame, u32, u32, u64, *const Access) -> Answer;
 
 /// By `Helper`.
-pub const FUNCTIONS: [Function; 13] = [
+pub const FUNCTIONS: [Function; 15] = [
     data::<{ Way::Load as u8 }>,
     constant,
     data::<{ Way::Store as u8 }>,
     data::<{ Way::Translate as u8 }>,
     fetch,
+    awaited::<{ Way::Load as u8 }>,
+    awaited::<{ Way::Store as u8 }>,
     node,
     predict,
     train,
@@ -89,10 +95,25 @@ extern "C" fn data<const WAY: u8>(
         .unwrap_or_else(|| ask::<WAY>(replay, access, now, offset as Offset))
 }
 
+extern "C" fn awaited<const WAY: u8>(
+    frame: &mut Frame,
+    offset: u32,
+    cycle: u32,
+    began: u64,
+    log: *const Access,
+) -> Answer {
+    let answer;
+    (frame.wait, answer) = Arrival::split_wait(data::<WAY>(frame, offset, cycle, began, log));
+    answer
+}
+
 extern "C" fn constant(frame: &mut Frame, offset: u32, cycle: u32, began: u64, log: *const Access) -> Answer {
     let (access, instruments) = (logged(log, offset), &mut *frame.world.replay.instruments);
     let is_counted = instruments.footprint.has_page(access.address());
     let answer = if is_counted { instruments.hierarchy.load_constant(access) } else { None };
+    if frame.world.replay.nature.walks {
+        frame.world.replay.known_hits.forget_evicted_code(&mut frame.world.replay.instruments.hierarchy);
+    }
     answer.unwrap_or_else(|| data::<{ Way::Load as u8 }>(frame, offset, cycle, began, log))
 }
 

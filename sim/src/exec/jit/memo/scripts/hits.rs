@@ -14,7 +14,8 @@ use crate::exec::jit::memo::latest_load::LatestLoad;
 use crate::exec::jit::memo::replay::Way;
 use crate::measure::meter::Offset;
 use crate::timing::memory::bus::{Reach, Target};
-use crate::timing::memory::cache::{Cache, Indexing};
+use crate::timing::memory::cache::layout::Indexing;
+use crate::timing::memory::cache::Cache;
 use crate::timing::memory::classify::{Hit, HIT_SLOTS};
 use crate::timing::{Answer, Delay};
 
@@ -38,7 +39,10 @@ impl Writer<'_> {
     pub fn test_data(&mut self, way: Way, offset: Offset, step: Step) {
         let (sample, [_, blocks]) = (self.sample, self.sample.known_hits.glances());
         let (access, is_hit, delay) = (sample.logged(offset), sample.is_hit(step), Delay::from(step.answer as Answer));
-        let may_be_latest = way == Way::Load && !sample.nature.settles_by_region && sample.hierarchy.is_plain(access);
+        let may_be_latest = way == Way::Load
+            && !sample.nature.settles_by_region
+            && !sample.nature.splits_waits
+            && sample.hierarchy.is_plain(access);
         let waits = may_be_latest
             && !delay.from_tlb
             && delay.cycles > sample.hierarchy.data.hit_latency()

@@ -7,6 +7,7 @@
 mod a64;
 mod code;
 mod constants;
+mod fills;
 mod flash;
 mod frame;
 mod gate;
@@ -19,6 +20,7 @@ mod writer;
 mod x64;
 
 use std::io;
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
@@ -30,6 +32,7 @@ use crate::exec::jit::native::code_memory::CodeMemory;
 use crate::exec::jit::trace::{Passage, MOST_INSTRUCTIONS};
 use crate::measure::meter::{AccessLog, Offset};
 use crate::timing::memory::access::Access;
+use crate::timing::memory::bus::Reach;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::predictors::branch_cache::OpenJump;
 use crate::timing::{Answer, Question};
@@ -48,6 +51,8 @@ const HOT_BYTES: usize = 8 << 20;
 const COLD_BYTES: usize = 10 << 20;
 /// In `Scripts::forks`, for a node that is in no script.
 const UNWRITTEN: u32 = 0;
+/// And for one that can have no other answer.
+const SURE: u32 = 1;
 
 /// A stretch that has just been replayed, and all that it met.
 pub struct Sample<'a> {
@@ -60,6 +65,8 @@ pub struct Sample<'a> {
     /// With the position of its first access.
     pub log: &'a AccessLog,
     pub position: usize,
+    /// The rows of blocks that were known hits when it began, and must be for its script to run.
+    pub own_code: &'a [Range<u32>],
     pub tree: &'a Tree,
     pub hierarchy: &'a Hierarchy,
     pub known_hits: &'a KnownHits,
@@ -112,6 +119,15 @@ impl Sample<'_> {
         self.hierarchy.settled_answer(&step.question) == Some(step.answer as Answer)
     }
 
+    /// On a flash's bus.
+    fn may_evict_code(&self, step: Step) -> bool {
+        let is_cached = |reach: Reach| reach.cached && reach.next_line.is_none();
+        match step.question {
+            Question::Load(_) => !self.is_hit(step) && !is_cached((step.answer as Answer).into()),
+            _ => !self.is_hit(step),
+        }
+    }
+
     /// One with a fixed answer is none: that needs its block marked.
     fn is_constant(&self, offset: Offset) -> bool {
         let access = self.logged(offset);
@@ -135,8 +151,8 @@ impl Sample<'_> {
 }
 
 impl Scripts {
-    pub fn new(hierarchy: &Hierarchy, is_patient: bool, is_profiled: bool) -> io::Result<Self> {
-        let (gate, routines) = gate(hierarchy);
+    pub fn new(hierarchy: &Hierarchy, nature: Nature, is_patient: bool, is_profiled: bool) -> io::Result<Self> {
+        let (gate, routines) = gate(hierarchy, nature.splits_waits);
         let code = CodeMemory::new(HOT_BYTES + COLD_BYTES, &gate.bytes)?;
         let (ends, entries) = ([gate.here(), HOT_BYTES], vec![code.address_of(routines.leave); 1 << ENTRY_BITS].into());
         let (patience, (starts, forks, replays)) = (if is_patient { PATIENCE } else { 1 }, Default::default());
@@ -162,7 +178,7 @@ impl Scripts {
         let mut writer =
             Writer::new(sample, self.routines, [self.ends[0].next_multiple_of(16), self.ends[1]].map(Code::at));
         old.iter().for_each(|step| writer.pass(*step));
-        let mut forks: Vec<_> = old.last().map(|step| (step.node, writer.take_fork(*step))).into_iter().collect();
+        let mut forks: Vec<_> = old.last().map(|step| (step.node, Some(writer.take_fork(*step)))).into_iter().collect();
         let start = old.is_empty().then(|| self.begin(&mut writer, &steps));
         for step in new {
             forks.push((step.node, writer.step(*step)));
@@ -181,9 +197,10 @@ impl Scripts {
             self.entries[start.slot(ENTRY_BITS)] = self.code.address_of(hot.origin);
         } else {
             let jump = Jump(self.forks[forks[0].0 as usize] as usize);
+            assert_ne!(jump.0, SURE as usize, "a line that was there has missed");
             self.code.write(jump.0 - 4, &jump.aimed_at(hot.origin));
         }
-        forks.into_iter().for_each(|(node, jump)| self.forks[node as usize] = jump.0 as u32);
+        forks.into_iter().for_each(|(node, jump)| self.forks[node as usize] = jump.map_or(SURE, |it| it.0 as u32));
         self.ends = [hot.here(), cold.here()];
         true
     }
@@ -196,6 +213,7 @@ impl Scripts {
             sample.guesses.filter(|_| sample.start.progress.index() == 0 && !self.starts.contains(&unguessed));
         let start = if guesses.is_some() { unguessed } else { sample.start };
         writer.begin(start, self.entries[start.slot(ENTRY_BITS)] as usize - self.code.address_of(0) as usize);
+        writer.require_own_code();
         if start.progress == Progress::NONE {
             writer.mind_deadline(sample.only_looks(steps));
         }
@@ -235,6 +253,7 @@ impl Scripts {
             checkpoints: 0,
             replaced: 0,
             cached_constants: 0,
+            wait: 0,
             late: std::ptr::null(),
             counts: world.counts.table(),
             node: NO_NODE,

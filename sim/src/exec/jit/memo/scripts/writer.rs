@@ -1,5 +1,7 @@
 //! Writes one script: its beginning, a step for each node of its path, and its end.
 
+use std::ops::Range;
+
 use super::code::Operation::{Add, And, Or, ShiftLeft, ShiftRight, Xor};
 use super::code::Reg::{self, A, B, C};
 use super::code::Relation::{self, Equal, NotBelow, Unequal};
@@ -30,12 +32,14 @@ pub struct Step {
 /// What mostly runs goes to `hot`, and the rest to `cold`.
 pub struct Writer<'a> {
     pub sample: &'a Sample<'a>,
-    routines: Routines,
+    pub routines: Routines,
     pub hot: Code,
     pub cold: Code,
     /// The jumps of the present test that lead to the cold code after it.
     failures: Vec<Jump>,
     pub last_fetch: Option<u32>,
+    /// `Sample::own_code`, until a step may have evicted any of it.
+    pub present: &'a [Range<u32>],
     /// A bit for each of the stretch's accesses that a question has named.
     asked: u128,
 }
@@ -46,7 +50,7 @@ pub fn logged(offset: Offset) -> Place {
 
 impl<'a> Writer<'a> {
     pub fn new(sample: &'a Sample, routines: Routines, [hot, cold]: [Code; 2]) -> Self {
-        Self { sample, routines, hot, cold, failures: Vec::new(), last_fetch: None, asked: 0 }
+        Self { sample, routines, hot, cold, failures: Vec::new(), last_fetch: None, present: sample.own_code, asked: 0 }
     }
 
     pub fn point(&mut self, jump: Jump, target: usize) {
@@ -131,6 +135,9 @@ impl<'a> Writer<'a> {
 
     /// Must follow each step, and stands in for one that another script has.
     pub fn pass(&mut self, step: Step) {
+        if self.sample.may_evict_code(step) {
+            self.present = &[];
+        }
         match step.question {
             Question::Fetch(address) => self.last_fetch = Some(address),
             Question::Load(offset @ 0..) | Question::Store(offset @ 0..) | Question::Translate(offset @ 0..) => {
@@ -140,8 +147,11 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Gives the same as `take_fork`.
-    pub fn step(&mut self, step: Step) -> Jump {
+    /// Gives the same as `take_fork`, unless its answer is sure.
+    pub fn step(&mut self, step: Step) -> Option<Jump> {
+        if self.is_present(step) {
+            return None;
+        }
         let before = self.hot.here();
         let call = self.test(step);
         let is_tested = self.hot.here() != before;
@@ -158,7 +168,7 @@ impl<'a> Writer<'a> {
             let _ = self.hot.go_if(Long, A, Unequal, step.answer, self.cold.here());
         }
         self.cold.copy(Word, B, step.node);
-        self.cold.jump_to(self.routines.fork)
+        Some(self.cold.jump_to(self.routines.fork))
     }
 
     /// Writes what finds the step's answer with no call, if anything does. Gives the call that finds any answer,
@@ -174,6 +184,8 @@ impl<'a> Writer<'a> {
                 self.test_constant(offset, step);
                 (Helper::Constant, offset as u32, step.cycle as u32)
             }
+            Question::Load(offset) if sample.nature.splits_waits => data(Helper::AwaitedLoad, Way::Load, offset),
+            Question::Store(offset) if sample.nature.splits_waits => data(Helper::AwaitedStore, Way::Store, offset),
             Question::Load(offset) => data(Helper::Load, Way::Load, offset),
             Question::Store(offset) => data(Helper::Store, Way::Store, offset),
             Question::Translate(offset) => data(Helper::Translate, Way::Translate, offset),

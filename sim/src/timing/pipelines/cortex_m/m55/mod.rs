@@ -168,6 +168,7 @@ impl Pipeline for CortexM55 {
     type State = State;
 
     const PREDICTS: bool = false;
+    const STANDS_STILL_FOR_DATA: bool = true;
     const LONGEST_BACKLOG: u64 = 8;
 
     fn step(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) {

@@ -183,6 +183,7 @@ impl Pipeline for CortexM7 {
     type State = State;
 
     const PREDICTS: bool = true;
+    const STANDS_STILL_FOR_DATA: bool = true;
 
     fn step(&self, state: &mut State, step: Step, hardware: &mut impl Hardware) {
         let (instruction, usage) = (step.instruction, step.instruction.usage);

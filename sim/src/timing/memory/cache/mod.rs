@@ -1,14 +1,16 @@
 //! A set-associative cache. A write allocates its line and makes it dirty; `Port` has the other policies.
 //! A TLB is one whose lines are pages.
 
-use std::ptr::{null, null_mut};
+mod instant;
+pub mod layout;
+mod streak;
 
-use super::classify::{Classifier, Hit};
+use super::classify::Classifier;
 use super::random::Random;
-use super::recency::{Recency, Round, UseClock};
-use super::streak::Streak;
+use super::recency::{Recency, UseClock};
 use super::tags::Tags;
 use crate::config::{CacheConfig, Replacement, TlbConfig};
+use streak::Streak;
 
 /// What stands behind a cache.
 pub trait Backing {
@@ -43,59 +45,6 @@ impl std::ops::Add for CacheCounts {
             writebacks: self.writebacks + other.writebacks,
         }
     }
-}
-
-/// How an address leads to its hint in `Tags`, and who must hear of a hit.
-#[derive(Clone, Copy)]
-pub struct Indexing {
-    pub line_bits: u32,
-    pub hint_mask: u32,
-    pub orders_by_use: bool,
-    pub classifies: bool,
-}
-
-impl Indexing {
-    /// Whether no two lines have one hint.
-    pub fn are_hints_sure(self) -> bool {
-        self.hint_mask >= u32::MAX >> self.line_bits
-    }
-}
-
-/// For generated code that does what `Cache::note_hit` does.
-#[repr(C)]
-pub struct CacheTables {
-    pub hints: *const u32,
-    pub lines: *const u32,
-    pub last_used: *mut u64,
-    pub hits: *mut Hit,
-}
-
-impl CacheTables {
-    pub const NONE: Self = Self { hints: null(), lines: null(), last_used: null_mut(), hits: null_mut() };
-}
-
-/// The ways of choosing a victim that generated code can follow.
-#[derive(Clone, Copy)]
-pub enum Victims {
-    Direct,
-    /// LRU, in one set.
-    InOrderOfUse {
-        ways: u32,
-    },
-}
-
-/// What it needs for the second.
-#[repr(C)]
-pub struct VictimTables {
-    pub sorted: *mut u64,
-    pub round: *mut Round,
-    pub crowded_sets: *const usize,
-    /// `Streak::next`.
-    pub streak: *mut u32,
-}
-
-impl VictimTables {
-    pub const NONE: Self = Self { sorted: null_mut(), round: null_mut(), crowded_sets: null(), streak: null_mut() };
 }
 
 pub struct Cache {
@@ -162,43 +111,6 @@ impl Cache {
     /// Must come before its first use.
     pub fn share_clock(&mut self, clock: &UseClock) {
         self.recency.clock = clock.clone();
-    }
-
-    pub fn indexing(&self) -> Indexing {
-        let Self { line_bits, orders_by_use, .. } = *self;
-        Indexing { line_bits, hint_mask: self.tags.hint_mask, orders_by_use, classifies: self.classifier.is_some() }
-    }
-
-    #[inline]
-    pub fn tables(&mut self) -> CacheTables {
-        let (hints, lines) = (self.tags.hints.as_ptr(), self.tags.lines.as_ptr());
-        let hits = self.classifier.as_mut().map_or(null_mut(), |classifier| classifier.hits.as_mut_ptr());
-        CacheTables { hints, lines, last_used: self.recency.last_used.as_mut_ptr(), hits }
-    }
-
-    pub fn plain_victims(&self) -> Option<Victims> {
-        match self.replacement {
-            _ if self.classifier.is_some() => None,
-            Replacement::Lru if self.recency.is_one_round() => Some(Victims::InOrderOfUse { ways: self.ways as u32 }),
-            Replacement::Lru | Replacement::Fifo if self.ways == 1 => Some(Victims::Direct),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub fn victim_tables(&mut self) -> VictimTables {
-        let (sorted, round) = self.recency.first_round();
-        VictimTables { sorted, round, crowded_sets: &self.tags.crowded_sets, streak: &mut self.streak.next }
-    }
-
-    pub fn is_in_streak(&self) -> bool {
-        self.streak.is_on()
-    }
-
-    /// For the misses that generated code has served.
-    #[inline]
-    pub fn count_replaced(&mut self, lines: u64) {
-        self.counts = self.counts + CacheCounts { misses: lines, replacements: lines, writebacks: 0 };
     }
 
     pub fn classify_misses(&mut self) {
@@ -322,49 +234,6 @@ impl Cache {
     #[inline(always)]
     pub fn read_absent(&mut self, address: u32, now: u64, backing: &mut impl Backing) -> u64 {
         self.bring(address >> self.line_bits, false, now, backing)
-    }
-
-    /// A read with no timing, for a cache whose lines arrive at once. Gives whether it hits.
-    #[inline(always)]
-    pub fn read_instantly(&mut self, address: u32, random: &mut Random) -> bool {
-        let tag = address >> self.line_bits;
-        self.look_up(tag).is_some() || self.read_untagged(tag, random)
-    }
-
-    #[inline(always)]
-    fn read_untagged(&mut self, tag: u32, random: &mut Random) -> bool {
-        if (self.streak.is_on() || self.recency.has_replaced_all()) && self.classifier.is_none() {
-            if self.misses_in_streak(tag) {
-                self.count_replaced(1);
-                return false;
-            } else if self.look_up(tag).is_some() {
-                return true;
-            }
-        }
-        self.count_miss(tag);
-        let set = self.tags.set_of(tag);
-        let way = self.victim(set, random);
-        self.replace(tag, set * self.ways + way);
-        false
-    }
-
-    /// Begins one, goes on with it, or ends it.
-    #[inline(never)]
-    fn misses_in_streak(&mut self, tag: u32) -> bool {
-        if !self.streak.is_on() {
-            let lines = self.recency.order_without_hits().map(|ways| ways.map(|way| self.tags.lines[way]));
-            if let Some(streak) = lines.and_then(|lines| Streak::begin(lines, tag)) {
-                self.streak = streak;
-                self.tags.lines.fill(Tags::EMPTY);
-            }
-        } else if !self.streak.take(tag, self.ways) {
-            let rows = std::mem::replace(&mut self.streak, Streak::none()).rows(self.ways);
-            for (place, line) in rows.into_iter().flatten().enumerate() {
-                self.tags.replace(line, place);
-            }
-            self.recency.touch_all();
-        }
-        self.streak.is_on()
     }
 
     /// Notes the use of a line, and gives its place if it is there.
