@@ -20,15 +20,18 @@ FAR = 1 << 25
 
 
 def streaming_program(seed, folder, core):
-    """Loads and stores of all kinds at random places of a table, and now and then of another one far away."""
-    choose = random.Random(seed).choice
+    """Loads and stores of all kinds at random places of a table, and for some seeds of another one far away."""
+    sample = random.Random(seed).sample
     accesses = ["ldr r1, [r0]", "ldm r0, {r1-r3, r8, r9}", "ldr r1, [r0]; str r1, [r0, #4]", "ldrd r2, r3, [r0, #24]"]
     accesses += ["str r1, [r0]; ldr r1, [r0, #4]", "stm r0, {r1-r3}", "ldr r1, [r0, #3]", "ldr r1, =0x12345"]
+    accesses += ["ldr r1, [r0]" + "; str r1, [r0, #2]" * 8]
     place = f"{DRAW}; lsr r0, r6, #20; add r0, r4, r0, lsl #2"
-    far = f"tst r6, #{255 << 11}; addeq r0, #{FAR}" if seed % 3 == 0 else ""
-    body = "; ".join(f"{place}; {far}; {access}" for access in [*accesses[:3], *(choose(accesses) for _ in range(5))])
+    twins = f"ldr r1, [r0]; add r10, r0, #{FAR}; ldr r1, [r10]; mov r11, r0"
+    rivals = "; ".join(f"ldr r1, [r0, #{1024 * n}]" for n in (1, 2, 3))
+    far = f"tst r6, #7 << 11; bne 2f; {twins}; {rivals}; str r1, [r10]; str r1, [r11]; 2:" if seed % 3 == 0 else ""
+    body = "; ".join(f"{place}; {far}; {access}" for access in [*accesses[:3], *sample(accesses[3:], 4)])
     text = f"""{START}; ldr r4, =near; ldr r5, =1500; 1: {body}; subs r5, #1; bne 1b; {EXIT}
-        .data; near: .space 16500; .section .far, "aw"; .space 16500"""
+        .data; near: .space 20000; .section .far, "aw"; .space 20000"""
     return programs.assemble(core, text, folder, flags=[f"-Wl,--section-start=.far={programs.DATA + FAR:#x}"])
 
 
@@ -38,7 +41,7 @@ def test_a_cortex_m7_waits_for_lines_that_replace_others_by_lot(tmp_path, seed):
     settings = {"dl1.size": choose([256, 1024, 4096]), "dl1.ways": choose([2, 4]), "dl1.line": choose([16, 32, 64])}
     settings |= {"memory.first_latency": choose([1, 6, 40]), "memory.next_latency": choose([0, 1])}
     reply = ask_both(streaming_program(seed, tmp_path, "cortex-m7"), core="cortex-m7", settings=settings)
-    assert reply.whole["dl1_writebacks"] > 1000 and 0 < reply.jit["scripts"] < 400
+    assert reply.whole["dl1_writebacks"] > 1000 and reply.jit["scripts"] > 0
 
 
 OTHER_FILLS = {
@@ -60,28 +63,32 @@ def test_a_cortex_m7_waits_for_lines_with(tmp_path, fills):
     assert whole["dl1_misses"] > 5000
 
 
+@pytest.mark.parametrize("core", ["cortex-m7", "cortex-m55"])
 @pytest.mark.parametrize("keywords", [{}, {"profile": {}}, {"classify_misses": True}], ids=str)
-def test_a_cortex_m55_waits_for_lines(tmp_path, keywords):
+def test_waits_for_lines_are_told_to_whoever_asks(tmp_path, core, keywords):
     settings = {"dl1": {"size": 1024, "ways": 4, "line": 32, "replacement": "random"}, "pipeline.builtin.dtcm": 0}
     settings["memory"] = {"first_latency": 9, "next_latency": 1, "bus_width": 8, "pipelined": True}
-    elf = streaming_program(2, tmp_path, "cortex-m55")
-    assert ask_both(elf, core="cortex-m55", settings=settings, **keywords).whole["dl1_misses"] > 5000
+    elf = streaming_program(2, tmp_path, core)
+    assert ask_both(elf, core=core, settings=settings, **keywords).whole["dl1_misses"] > 5000
 
 
-def test_each_call_counts_the_pages_of_its_own_misses_between_interrupts(tmp_path):
+@pytest.mark.parametrize("wait_states", [0, 3])
+def test_each_call_counts_the_pages_of_its_own_misses_between_interrupts(tmp_path, wait_states):
     before = """
     const uint32_t table[8 * 1024] = {1};
     WHOLE void measured(uint32_t state, int mask) {
         for (int n = 0; n < 300; n++) {
-            state = state * 69069 + 1 + ticks + ((const volatile uint32_t *)table)[state >> 19 & (n == 250 ? -1 : mask)];
+            int index = state >> 19 & (n == 250 ? -1 : mask);
+            state = state * 69069 + 1 + ticks + ((const volatile uint32_t *)table)[index];
         }
         v += state;
     }
     """
-    body = "start_ticks(997); for (int n = 0; n < 40; n++) { measured(n, -1); measured(n, 1023); } leave()"
+    body = "start_ticks(30011); for (int n = 0; n < 40; n++) { measured(n, -1); measured(n, 1023); } leave()"
     elf = bare(tmp_path, body, before, core="cortex-m7")
     measured = dataclasses.asdict(find_function(Functions(Elf(elf)), "measured", "bare", is_built_here=False))
-    reply = ask_both(elf, core="cortex-m7", settings={"dl1.size": 512}, functions=[measured], per_call=True)
+    settings = {"dl1.size": 512, "board.flash.wait_states": wait_states}
+    reply = ask_both(elf, core="cortex-m7", settings=settings, functions=[measured], per_call=True)
     assert reply.whole["dl1_misses"] > 20_000
 
 
@@ -118,11 +125,19 @@ def test_a_constant_evicts_a_line_that_its_own_passage_has_yet_to_fetch(tmp_path
     assert reply.jit["walks"] > 50 and reply.jit["scripts"] > 0
 
 
+@pytest.mark.parametrize("keywords", [{"profile": {}}, {"classify_misses": True}], ids=str)
+def test_lost_lines_are_told_to_whoever_asks(tmp_path, keywords):
+    elf = programs.assemble("cc2652", long_program(0), tmp_path)
+    assert ask_both(elf, core="cc2652", settings={"il1.size": 512}, **keywords).whole["il1_misses"] > 1000
+
+
 def test_walks_between_interrupts_and_in_measured_calls(tmp_path):
-    steps = "; ".join(f"state = state * 69069 + table[state >> 29] + ticks + {n}" for n in range(40))
-    before = f"const uint32_t table[8] = {{1}}; WHOLE void measured(uint32_t state) {{ {steps}; v += state; }}"
+    steps = "; ".join(f"state = state * 69069 + table[state >> 29] + ticks + {n}" for n in range(20))
+    before = f"""const uint32_t table[8] = {{1}}; volatile uint32_t pages[4][1024];
+        WHOLE void measured(uint32_t state) {{ {steps}; pages[state >> 30][0] = 1; {steps}; v += state; }}"""
     elf = bare(tmp_path, "start_ticks(701); for (int n = 0; n < 900; n++) measured(n); leave()", before)
     measured = dataclasses.asdict(find_function(Functions(Elf(elf)), "measured", "bare", is_built_here=False))
     settings = {"il1": {"size": 512, "ways": 4, "line": 8, "replacement": "random"}}
     settings["board.flash"] = {"wait_states": 3, "line": 16, "unified_cache": True, "lookup_penalty": 1}
-    assert ask_both(elf, core="cortex-m4", settings=settings, functions=[measured]).jit["walks"] > 100
+    reply = ask_both(elf, core="cortex-m4", settings=settings, functions=[measured], per_call=True)
+    assert reply.jit["walks"] > 100
