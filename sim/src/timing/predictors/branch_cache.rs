@@ -1,7 +1,7 @@
 //! The Cortex-M7's predictor: one table of the branches that have been taken, each with a counter and a loop's length.
 
 /// A loop that goes round more often is not foreseen to end.
-const LONGEST_LOOP: u8 = 31;
+pub const LONGEST_LOOP: u8 = 31;
 pub const WEAKLY_TAKEN: u8 = 2;
 pub const SURELY_TAKEN: u8 = 3;
 
@@ -40,7 +40,7 @@ pub struct Entry {
     pub row: u8,
     pub row_before: u8,
     /// It closes a loop whose last two runs were equally long.
-    is_regular: bool,
+    pub is_regular: bool,
 }
 
 impl Entry {
@@ -124,9 +124,9 @@ impl BranchCache {
         !self.entries.is_empty()
     }
 
-    /// Whether the run's branch has its entry.
-    pub fn holds(&self, run: &Run) -> bool {
-        self.entries[run.slot as usize].address == run.branch.address
+    /// That of the run's branch, if it has one.
+    pub fn entry_of(&self, run: &Run) -> Option<&Entry> {
+        Some(&self.entries[run.slot as usize]).filter(|entry| entry.address == run.branch.address)
     }
 
     /// For generated code that makes the commonest guesses.

@@ -251,24 +251,15 @@ impl KnownHits {
         self.code.glance().holds_fetch(address)
     }
 
+    /// Makes it a known hit if it can be, and gives whether it could.
     #[inline(never)]
-    pub fn learn_fetch(&mut self, address: u32, hierarchy: &mut Hierarchy) {
-        if hierarchy.is_code_settled(address) {
+    pub fn learn_fetch(&mut self, address: u32, hierarchy: &mut Hierarchy) -> bool {
+        let is_hit = hierarchy.is_code_settled(address);
+        if is_hit {
             hierarchy.watch_code(address);
             self.code.raise(address, KNOWN_CODE);
         }
-    }
-
-    /// Gives whether these blocks are all known hits, after it has learnt those that it can.
-    #[inline(always)]
-    pub fn learn_code(&mut self, blocks: Range<u32>, hierarchy: &mut Hierarchy) -> bool {
-        let bits = self.code.bits;
-        blocks.map(|block| block << bits).all(|address| {
-            if !self.holds_fetch(address) {
-                self.learn_fetch(address, hierarchy);
-            }
-            self.holds_fetch(address)
-        })
+        is_hit
     }
 
     /// Must follow whatever may evict code, and comes before `forget_evicted_data`.

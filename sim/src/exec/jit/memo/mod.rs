@@ -39,7 +39,7 @@ use record::{record, Stretch};
 use replay::{Nature, Replay};
 use scripting::Scripts;
 use tables::{Progress, Start, StateNumber, Tables};
-use walks::Walks;
+use walks::{Finding, Walks, SHORTEST_WALK};
 
 pub struct Memo<P: Pipeline> {
     tables: Tables<P::State>,
@@ -153,10 +153,13 @@ impl<P: Pipeline> Memo<P> {
                 meter.instruments.log.length = self.position;
                 break;
             }
-            let may_walk = self.nature.walks && self.progress == Progress::NONE && reached.is_none();
-            if may_walk && self.walk_if_lacking(passage, traces, memory, meter) {
-                done += 1;
-                continue;
+            let is_at_start = self.progress == Progress::NONE && reached.is_none();
+            if self.nature.walks && is_at_start && passage.length() >= SHORTEST_WALK {
+                let finding = self.walk_if_lacking(passage, traces, memory, meter);
+                if finding != Finding::Known {
+                    done += usize::from(finding == Finding::Lacking);
+                    continue;
+                }
             }
             self.guess(passage, traces, meter);
             self.time_in_detail((passage, longest), reached, traces, memory, meter);

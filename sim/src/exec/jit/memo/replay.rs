@@ -141,7 +141,7 @@ impl<'a> Replay<'a> {
             self.known_hits.forget_evicted_data(hierarchy);
             self.known_hits.latest_load = LatestLoad::NONE;
         }
-        if self.nature.walks || answer == hierarchy.code_hit_answer() && !hierarchy.has_flash_cache() {
+        if answer == hierarchy.code_hit_answer() && !hierarchy.has_flash_cache() {
             self.known_hits.learn_fetch(address, hierarchy);
         }
         answer

@@ -16,6 +16,18 @@ use crate::measure::meter::Meter;
 use crate::timing::memory::hierarchy::Hierarchy;
 use crate::timing::{Pipeline, Question};
 
+/// A shorter passage has so few lines that scripts for all their sets are quicker.
+pub const SHORTEST_WALK: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    /// The passage has been timed.
+    Lacking,
+    /// Its own code is all there, but was not all known hits, so no script has been tried.
+    Learnt,
+    Known,
+}
+
 /// What is the same in all walks of a passage.
 struct Outline {
     /// Rows of the blocks of known hits that hold its instructions in flash.
@@ -101,7 +113,9 @@ fn walk<P: Pipeline>(
         let answer = match graph.vertices[edge.to as usize] {
             Vertex::Fetch(address, _) => {
                 fetches += 1;
-                replay.fetch(address, 0)
+                let answer = replay.fetch(address, 0);
+                replay.known_hits.learn_fetch(address, &mut replay.instruments.hierarchy);
+                answer
             }
             Vertex::Data { is_store, offset, .. } => {
                 replay.answer(&if is_store { Question::Store(offset) } else { Question::Load(offset) }, 0)
@@ -117,7 +131,6 @@ fn walk<P: Pipeline>(
 }
 
 impl<P: Pipeline> Memo<P> {
-    /// Gives whether it has timed the passage. If not, all of its own code is known hits.
     #[inline(never)]
     pub(super) fn walk_if_lacking(
         &mut self,
@@ -125,13 +138,22 @@ impl<P: Pipeline> Memo<P> {
         traces: &[Trace],
         memory: &Memory,
         meter: &mut Meter<P>,
-    ) -> bool {
+    ) -> Finding {
         let Self { walks: Walks { outlines, graphs }, tables, known_hits, .. } = self;
         let (hierarchy, block_bits) = (&mut meter.instruments.hierarchy, known_hits.glances()[0].bits);
         let Outline { own_code, outcome } =
             outlines.entry(passage).or_insert_with(|| Outline::of(passage, traces, tables, hierarchy, block_bits));
-        if own_code.iter().all(|blocks| known_hits.learn_code(blocks.clone(), hierarchy)) {
-            return false;
+        let mut finding = Finding::Known;
+        for address in own_code.iter().cloned().flatten().map(|block| block << block_bits) {
+            if !known_hits.holds_fetch(address) {
+                finding = if known_hits.learn_fetch(address, hierarchy) { Finding::Learnt } else { Finding::Lacking };
+                if finding == Finding::Lacking {
+                    break;
+                }
+            }
+        }
+        if finding != Finding::Lacking {
+            return finding;
         }
         let mut replay = Replay::new(&mut meter.instruments, known_hits, memory, self.nature, self.position);
         let subject = Subject { passage, unknown: unknown_accesses(&mut replay, outcome.accesses) };
@@ -145,6 +167,6 @@ impl<P: Pipeline> Memo<P> {
             self.times_filled += 1;
             self.forget(traces, meter);
         }
-        true
+        finding
     }
 }

@@ -6,21 +6,38 @@ use super::code::Operation::{Add, And, Or, ShiftLeft, ShiftRight, ShiftRightSign
 use super::code::Reg::{self, A, B, C};
 use super::code::Relation::{Above, Below, Equal, Unequal};
 use super::code::Size::{Byte, Half, Long, Word};
-use super::code::{Encode, Place};
+use super::code::{Code, Encode, Place};
 use super::frame::field;
 use super::helpers::Helper;
 use super::predictions::{step_counter, train_counter};
 use super::writer::Writer;
 use crate::exec::jit::memo::guesses::Guesses;
-use crate::timing::predictors::branch_cache::{Entry, OpenJump, Run, SURELY_TAKEN, WEAKLY_TAKEN};
+use crate::timing::predictors::branch_cache::{Entry, OpenJump, Run, LONGEST_LOOP, SURELY_TAKEN, WEAKLY_TAKEN};
 
 /// It points to the entries for as long as guesses are made, since no data is looked at then.
 const ENTRIES: Reg = Reg::LatestLoad;
+/// A Cortex-M7 has no TLB.
+const SPARE: Reg = Reg::TlbHints;
+const LEANING: Reg = Reg::TlbUses;
 /// `Entry::is_regular`, in the half that it shares with `row_before`.
 const REGULAR: i32 = 1 << 8;
 
 fn of_entry(run: &Run, offset: usize) -> Place {
     ENTRIES.at(run.slot as usize * size_of::<Entry>() + offset)
+}
+
+/// Sets the run's bit in `C` if its guess was wrong. That was to take it if `B` has the bit `WEAKLY_TAKEN`.
+fn note_guess(code: &mut Code, run: &Run) {
+    code.apply(Word, B, And, i32::from(WEAKLY_TAKEN));
+    if run.branch.taken {
+        code.apply(Word, B, Xor, i32::from(WEAKLY_TAKEN));
+    }
+    match run.index {
+        0 => code.apply(Word, B, ShiftRight, 1),
+        1 => {}
+        index => code.apply(Word, B, ShiftLeft, i32::from(index) - 1),
+    }
+    code.apply(Word, C, Or, B);
 }
 
 impl Writer<'_> {
@@ -44,12 +61,14 @@ impl Writer<'_> {
 
     fn guess_run(&mut self, run: &Run) {
         let (branch, address) = (run.branch, of_entry(run, offset_of!(Entry, address)));
-        if !branch.taken && !self.sample.hierarchy.branch_cache.holds(run) {
+        let entry = self.sample.hierarchy.branch_cache.entry_of(run);
+        if !branch.taken && entry.is_none() {
             return self.fail_if(Word, address, Equal, branch.address);
         }
         self.fail_if(Word, address, Unequal, branch.address);
         match (branch.goes_back, branch.taken, run.times) {
             (false, _, 1) => self.guess_forward(run),
+            (true, _, 1) if !entry.is_some_and(|entry| entry.is_regular) => self.guess_any_loop(run),
             (true, true, _) => self.guess_rounds(run),
             (true, false, 1) => self.guess_exit(run),
             _ => {
@@ -66,16 +85,7 @@ impl Writer<'_> {
         self.fail_if(Word, A, Above, i32::from(SURELY_TAKEN));
         let hot = &mut self.hot;
         hot.copy(Word, B, A);
-        hot.apply(Word, B, And, i32::from(WEAKLY_TAKEN));
-        if run.branch.taken {
-            hot.apply(Word, B, Xor, i32::from(WEAKLY_TAKEN));
-        }
-        match run.index {
-            0 => hot.apply(Word, B, ShiftRight, 1),
-            1 => {}
-            index => hot.apply(Word, B, ShiftLeft, i32::from(index) - 1),
-        }
-        hot.apply(Word, C, Or, B);
+        note_guess(hot, run);
         step_counter(hot, A, run.branch.taken);
         hot.store(Word, counter, A);
     }
@@ -85,6 +95,47 @@ impl Writer<'_> {
         self.hot.copy(Byte, A, of_entry(run, offset_of!(Entry, row)));
         self.hot.copy(Half, B, of_entry(run, offset_of!(Entry, row_before)));
         self.hot.apply(Word, B, Subtract, A);
+    }
+
+    /// One guess, whatever the entry holds. It takes longer than the next two, but has no branch for the host to guess.
+    fn guess_any_loop(&mut self, run: &Run) {
+        let [counter, row, row_before, is_regular] = [
+            offset_of!(Entry, counter),
+            offset_of!(Entry, row),
+            offset_of!(Entry, row_before),
+            offset_of!(Entry, is_regular),
+        ]
+        .map(|offset| of_entry(run, offset));
+        self.rounds_left(run);
+        let hot = &mut self.hot;
+        // It leans to being taken if it is regular, or by its counter.
+        hot.copy(Byte, SPARE, counter);
+        hot.copy(Byte, LEANING, is_regular);
+        hot.apply(Word, LEANING, Add, LEANING);
+        hot.apply(Word, LEANING, Or, SPARE);
+        step_counter(hot, SPARE, run.branch.taken);
+        hot.store(Byte, counter, SPARE);
+        if run.branch.taken {
+            hot.add_with_below(A, 0, u8::MAX.into());
+            hot.store(Byte, row, A);
+        } else {
+            hot.store(Byte, row_before, A);
+            hot.store(Byte, row, 0);
+            // Both differences are negative if it is as long as before, and not too long.
+            hot.copy(Byte, SPARE, B);
+            hot.apply(Word, SPARE, Subtract, 1);
+            hot.apply(Word, A, Subtract, i32::from(LONGEST_LOOP));
+            hot.apply(Word, A, And, SPARE);
+            hot.apply(Word, A, ShiftRight, 31);
+            hot.store(Byte, is_regular, A);
+        }
+        // The sum carries unless a regular loop has no round left.
+        hot.apply(Word, B, Xor, REGULAR);
+        hot.apply(Word, B, And, 2 * REGULAR - 1);
+        hot.apply(Word, B, Add, 2 * REGULAR - 1);
+        hot.apply(Word, B, ShiftRight, REGULAR.ilog2());
+        hot.apply(Word, B, And, LEANING);
+        note_guess(hot, run);
     }
 
     fn guess_rounds(&mut self, run: &Run) {
