@@ -67,6 +67,8 @@ def _race(
             runs[mode.name] = _run_of(mode, target, options, program.repeats, folder)
         except DoesNotFitError as error:
             listener().note(f"{mode.name} is left out: {error}")
+        except RunError as error:
+            raise RunError(f"{mode.name}: {error}") from None
     for mode_name, run in runs.items():
         plain_time, measured = in_pairs(plain, run, plan.rounds)
         if checks:

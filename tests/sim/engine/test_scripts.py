@@ -91,6 +91,7 @@ def test_with_the_patience_that_users_have(assemble, monkeypatch, seed):
 FLASH_CACHES = {
     "one LRU set": ("stm32f407-discovery", {"il1.size": 256, "il1.ways": 16}),
     "direct": ("arduino-zero", {}),
+    "two ways in LRU order": ("dwm1001", {"il1.size": 256}),
     "LRU with constants": ("rp2350", {"il1.size": 256}),
     "random with a line buffer": ("cc2652", {"il1.size": 256}),
     "pseudo-LRU": ("stm32f407-discovery", {"il1.size": 256, "il1.ways": 16, "il1.replacement": "plru"}),

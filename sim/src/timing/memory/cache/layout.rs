@@ -41,13 +41,17 @@ impl CacheTables {
 #[derive(Clone, Copy)]
 pub enum Victims {
     Direct,
+    /// LRU, in sets of two ways.
+    OlderOfTwo {
+        sets: u32,
+    },
     /// LRU, in one set.
     InOrderOfUse {
         ways: u32,
     },
 }
 
-/// What it needs for the second.
+/// What it needs for the last.
 #[repr(C)]
 pub struct VictimTables {
     pub sorted: *mut u64,
@@ -111,6 +115,7 @@ impl Cache {
         match self.replacement {
             _ if self.classifier.is_some() => None,
             Replacement::Lru if self.recency.is_one_round() => Some(Victims::InOrderOfUse { ways: self.ways as u32 }),
+            Replacement::Lru if self.ways == 2 => Some(Victims::OlderOfTwo { sets: self.next_victims.len() as u32 }),
             Replacement::Lru | Replacement::Fifo if self.ways == 1 => Some(Victims::Direct),
             _ => None,
         }

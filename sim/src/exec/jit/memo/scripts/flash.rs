@@ -4,7 +4,7 @@
 
 use std::mem::offset_of;
 
-use super::code::Operation::{Add, And, Or, ShiftLeft, ShiftRight, Xor};
+use super::code::Operation::{Add, And, Or, ShiftLeft, ShiftRight, Subtract, Xor};
 use super::code::Reg::{self, A, B, C};
 use super::code::Relation::{Above, Equal, Unequal};
 use super::code::Size::{Byte, Half, Long, Word};
@@ -122,6 +122,23 @@ impl Writer<'_> {
         matches!(step.question, Question::Fetch(address) if is_own(address))
     }
 
+    /// For a miss in the set that begins at that place.
+    fn replace_older(&mut self, line: u32, first: u32, hint_offset: u32) {
+        for place in [first, first + 1] {
+            self.fail_if(Word, Reg::Lines.at(4 * place), Equal, line);
+        }
+        let hot = &mut self.hot;
+        hot.copy(Long, C, Reg::Uses.at(8 * (first + 1)));
+        hot.apply(Long, C, Subtract, Reg::Uses.at(8 * first));
+        hot.apply(Long, C, ShiftRight, 63);
+        hot.apply(Word, C, Add, first);
+        hot.store(Word, Reg::Lines.item(C, Word), line);
+        hot.store(Word, Reg::Hints.at(hint_offset), C);
+        hot.apply(Long, Reg::Clock, Add, 1);
+        hot.store(Long, Reg::Uses.item(C, Long), Reg::Clock);
+        hot.add_to_long(field!(replaced), 1);
+    }
+
     pub fn test_flash_fetch(&mut self, address: u32, step: Step) {
         let hierarchy = self.sample.hierarchy;
         let Some(il1) = &hierarchy.code.cache else { return };
@@ -134,6 +151,12 @@ impl Writer<'_> {
                 self.fail_if(Word, Reg::Lines.at(offset), Equal, line);
                 self.hot.store(Word, Reg::Lines.at(offset), line);
                 self.hot.add_to_long(field!(replaced), 1);
+            }
+            // Unless the flash is so large that two of its lines can have one hint.
+            Some((Victims::OlderOfTwo { sets }, _))
+                if !is_hit && hierarchy.flash().len() >> indexing.line_bits < indexing.hint_mask as usize =>
+            {
+                self.replace_older(line, 2 * (line % sets), offset)
             }
             Some(_) if !is_hit && il1.is_in_streak() => {
                 self.fail_if(Word, STREAK.at(0), Unequal, line);
