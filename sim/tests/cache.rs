@@ -139,13 +139,15 @@ fn long_runs_of_code_leave_the_lines_that_a_list_would() {
     }
 }
 
-/// Rows of lines about as long as the cache, each read a few times: so streaks of misses begin, go on and end.
+/// Rows of lines about as long as the cache, each read a few times. They are so many that a timeline is numbered afresh.
 #[test]
 fn a_flash_cache_of_one_set_keeps_the_order_of_lru_through_loops_that_outgrow_it() {
     for ways in [16, 64, 128] {
         let (mut cache, mut draws, mut list) = (cache(1, ways, Replacement::Lru), Random::default(), Vec::new());
-        let (mut misses, mut in_streak, mut first, mut unused) = (0, 0, 1 << 12, Random::default());
-        for _ in 0..1500 {
+        let (mut misses, mut first, mut unused) = (0, 1 << 12, Random::default());
+        cache.stand_before((1 << 10) * LINE..(1 << 15) * LINE);
+        assert!(cache.timeline.is_some());
+        for _ in 0..4000 {
             let length = [1, 3, ways / 3, ways - 1, ways, ways + 1, 3 * ways][draws.draw_below(7) as usize];
             for line in (0..=draws.draw_below(3)).flat_map(|_| first..first + length) {
                 let place = list.iter().position(|held| *held == line);
@@ -154,11 +156,9 @@ fn a_flash_cache_of_one_set_keeps_the_order_of_lru_through_loops_that_outgrow_it
                 list.drain(..list.len().saturating_sub(ways as usize));
                 assert_eq!(cache.read_instantly(line * LINE, &mut unused), place.is_some());
                 misses += u64::from(place.is_none());
-                in_streak += u64::from(cache.is_in_streak());
             }
             first = (first + length + 2 - draws.draw_below(2 * ways)).clamp(1 << 10, 1 << 14);
         }
         assert_eq!(cache.counts, CacheCounts { misses, replacements: misses - u64::from(ways), writebacks: 0 });
-        assert!(in_streak > misses / 4);
     }
 }

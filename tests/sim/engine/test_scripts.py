@@ -45,6 +45,13 @@ def test_the_guesses_of_the_cortex_m7(tmp_path, seed):
     ]
 
 
+@pytest.mark.parametrize("shortest", [1, 2, 30])
+def test_the_cortex_m7_guesses_loops_that_are_regular_only_by_chance(tmp_path, shortest):
+    loop = f"{DRAW}; lsr r3, r6, #31; add r3, #{shortest}; 2: bl 9f; subs r3, #1; bne 2b"
+    text = f"{START}; ldr r5, =2000; 1: {loop}; {loop}; subs r5, #1; bne 1b; {EXIT}; 9: .rept 30; nop; .endr; bx lr"
+    assert scripted(programs.assemble("cortex-m7", text, tmp_path), core="cortex-m7")["mispredictions"] > 1000
+
+
 @pytest.mark.parametrize("kind", ["bimodal", "two-level", "combined"])
 @pytest.mark.parametrize("seed", range(4))
 def test_predictors_with_each_shape_of_target_buffer(assemble, kind, seed):
@@ -94,6 +101,7 @@ FLASH_CACHES = {
     "two ways in LRU order": ("dwm1001", {"il1.size": 256}),
     "LRU with constants": ("rp2350", {"il1.size": 256}),
     "random with a line buffer": ("cc2652", {"il1.size": 256}),
+    "one LRU set with a line buffer": ("cc2652", {"il1.size": 256, "il1.ways": 32, "il1.replacement": "lru"}),
     "pseudo-LRU": ("stm32f407-discovery", {"il1.size": 256, "il1.ways": 16, "il1.replacement": "plru"}),
 }
 
@@ -113,7 +121,7 @@ def test_code_that_outgrows_the_cache_of_a_flash(tmp_path, cache, classifies):
 
 @pytest.mark.parametrize("ways", [16, 64])
 @pytest.mark.parametrize("is_unified", [False, True])
-def test_streaks_of_misses_that_end_in_the_lines_of_their_last_turn(tmp_path, ways, is_unified):
+def test_rows_of_misses_that_end_in_the_lines_of_their_last_turn(tmp_path, ways, is_unified):
     # A long loop turns up to eight times. By chance its tail then runs again, from within the cache's reach or beyond.
     row = ".rept {}; add.w r2, #1; .endr".format
     text = f"""{START}; movs r5, #250; 1: {DRAW}; lsrs r3, r6, #29; 2: {row(3 * ways)}
@@ -124,6 +132,21 @@ def test_streaks_of_misses_that_end_in_the_lines_of_their_last_turn(tmp_path, wa
     settings["board.flash"] = {"wait_states": 3, "line": 8, "unified_cache": is_unified}
     whole = scripted(programs.assemble("cortex-m4", text, tmp_path), core="cortex-m4", settings=settings)
     assert whole["il1_accesses"] * 0.8 < whole["il1_misses"] < whole["il1_accesses"] - 1000
+
+
+@pytest.mark.parametrize("is_unified", [False, True])
+@pytest.mark.parametrize("row", [17, 18, 20, 22])
+def test_a_loop_leaves_its_lines_in_their_order_wherever_a_script_of_its_rounds_ends(tmp_path, is_unified, row):
+    # A load goes to the flash or to RAM by chance. The row after the loop evicts only its oldest lines.
+    load = "lsrs r0, r6, #31; ldr r0, [r4, r0, lsl #2]; ldr r0, [r0]"
+    text = f"""{START}; ldr r4, =places; ldr r5, =9000; 1: {DRAW}; lsrs r3, r6, #30; adds r3, #1
+        2: {DRAW}; {load}; subs r3, #1; beq 3f; .rept 6; add.w r2, #1; .endr; b 2b
+        3: .rept {row}; add.w r2, #1; .endr; subs r5, #1; bne 1b; {EXIT}
+        .align 2; table: .word 0; .data; places: .word table, places"""
+    settings = {"il1": {"size": 128, "ways": 16, "line": 8, "replacement": "lru"}}
+    settings["board.flash"] = {"wait_states": 3, "line": 8, "unified_cache": is_unified}
+    whole = scripted(programs.assemble("cortex-m4", text, tmp_path), core="cortex-m4", settings=settings)
+    assert 9000 < whole["il1_misses"] < whole["il1_accesses"] - 50_000
 
 
 CACHES_OF_CONSTANTS = {

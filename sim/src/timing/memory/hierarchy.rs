@@ -81,6 +81,9 @@ impl Hierarchy {
         if paths.to_code() != Path::Caches {
             code.cache.iter_mut().chain(&mut data.cache).for_each(Cache::fill_empty_ways_first);
         }
+        if !paths.use_caches() {
+            code.cache.iter_mut().for_each(|il1| il1.stand_before(paths.flash()));
+        }
         let tables = core.predictor.filter(|config| config.kind.has_tables());
         let is_m7 = matches!(core.pipeline.builtin, PipelineConfig::CortexM7(_));
         let (mut l2, use_clock) = (core.l2.map(Cache::new), UseClock::default());

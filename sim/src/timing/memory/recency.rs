@@ -10,7 +10,7 @@ const FEW_WAYS: usize = 8;
 const MANY_WAYS: usize = 32;
 const MARKED_TIMES: usize = 1 << 14;
 /// A key is a time of use, with the way in these low bits.
-pub const WAY_BITS: u32 = 16;
+const WAY_BITS: u32 = 16;
 
 /// Goes up with each use. Only the order of times counts, so a hierarchy's caches share one.
 pub type UseClock = Rc<Cell<u64>>;
@@ -29,12 +29,12 @@ pub struct Recency {
 
 /// One pass over a set's sorted keys.
 #[derive(Clone, Copy, Default)]
-pub struct Round {
+struct Round {
     /// The clock when it began.
-    pub began: u64,
-    pub looked_at: usize,
+    began: u64,
+    looked_at: usize,
     /// Otherwise the keys are in order again at its end.
-    pub has_skipped: bool,
+    has_skipped: bool,
 }
 
 fn key(last_used: u64, way: usize) -> u64 {
@@ -76,38 +76,6 @@ impl Recency {
         let now = self.clock.get() + 1;
         self.clock.set(now);
         self.last_used[place] = now;
-    }
-
-    /// Whether it has one set, whose keys are kept sorted.
-    pub fn is_one_round(&self) -> bool {
-        self.rounds.len() == 1
-    }
-
-    /// The keys of the first set, and its round.
-    #[inline]
-    pub fn first_round(&mut self) -> (*mut u64, *mut Round) {
-        (self.sorted.as_mut_ptr(), self.rounds.as_mut_ptr())
-    }
-
-    /// Whether it has one set, and each line of that has been replaced in the round that has just ended.
-    #[inline(always)]
-    pub fn has_replaced_all(&self) -> bool {
-        matches!(self.rounds[..], [round] if round.looked_at == self.ways && !round.has_skipped)
-    }
-
-    /// Then these are its ways from the oldest on, unless one has been used again.
-    pub fn order_without_hits(&self) -> Option<impl Iterator<Item = usize> + '_> {
-        let is_current = |sorted: &u64| *sorted == key(self.last_used[way_of(*sorted)], way_of(*sorted));
-        self.sorted.iter().all(is_current).then(|| self.sorted.iter().map(|key| way_of(*key)))
-    }
-
-    /// Uses each way of the only set in turn, and begins a round.
-    pub fn touch_all(&mut self) {
-        for way in 0..self.ways {
-            self.touch(way);
-            self.sorted[way] = key(self.last_used[way], way);
-        }
-        self.rounds[0] = Round { began: self.clock.get(), ..Round::default() };
     }
 
     /// LRU's victim, which must be touched next.

@@ -6,7 +6,6 @@ use std::ptr::{null, null_mut};
 use super::{Cache, CacheCounts, Line};
 use crate::config::Replacement;
 use crate::timing::memory::classify::Hit;
-use crate::timing::memory::recency::Round;
 
 /// How an address leads to its hint in `Tags`, and who must hear of a hit.
 #[derive(Clone, Copy)]
@@ -45,24 +44,6 @@ pub enum Victims {
     OlderOfTwo {
         sets: u32,
     },
-    /// LRU, in one set.
-    InOrderOfUse {
-        ways: u32,
-    },
-}
-
-/// What it needs for the last.
-#[repr(C)]
-pub struct VictimTables {
-    pub sorted: *mut u64,
-    pub round: *mut Round,
-    pub crowded_sets: *const usize,
-    /// `Streak::next`.
-    pub streak: *mut u32,
-}
-
-impl VictimTables {
-    pub const NONE: Self = Self { sorted: null_mut(), round: null_mut(), crowded_sets: null(), streak: null_mut() };
 }
 
 /// A cache that draws its victims, and whose misses do no more than replace one.
@@ -114,21 +95,10 @@ impl Cache {
     pub fn plain_victims(&self) -> Option<Victims> {
         match self.replacement {
             _ if self.classifier.is_some() => None,
-            Replacement::Lru if self.recency.is_one_round() => Some(Victims::InOrderOfUse { ways: self.ways as u32 }),
             Replacement::Lru if self.ways == 2 => Some(Victims::OlderOfTwo { sets: self.next_victims.len() as u32 }),
             Replacement::Lru | Replacement::Fifo if self.ways == 1 => Some(Victims::Direct),
             _ => None,
         }
-    }
-
-    #[inline]
-    pub fn victim_tables(&mut self) -> VictimTables {
-        let (sorted, round) = self.recency.first_round();
-        VictimTables { sorted, round, crowded_sets: &self.tags.crowded_sets, streak: &mut self.streak.next }
-    }
-
-    pub fn is_in_streak(&self) -> bool {
-        self.streak.is_on()
     }
 
     /// For the misses that generated code has served.

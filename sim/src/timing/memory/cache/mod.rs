@@ -1,16 +1,17 @@
 //! A set-associative cache. A write allocates its line and makes it dirty; `Port` has the other policies.
 //! A TLB is one whose lines are pages.
 
-mod instant;
 pub mod layout;
-mod streak;
+pub mod timeline;
+
+use std::ops::Range;
 
 use super::classify::Classifier;
 use super::random::Random;
 use super::recency::{Recency, UseClock};
 use super::tags::Tags;
 use crate::config::{CacheConfig, Replacement, TlbConfig};
-use streak::Streak;
+use timeline::{Read, Timeline};
 
 /// What stands behind a cache.
 pub trait Backing {
@@ -61,8 +62,8 @@ pub struct Cache {
     /// By set: FIFO's next victim, or how many ways have been filled.
     next_victims: Vec<u32>,
     recency: Recency,
-    /// While it is on, `tags` are empty. Only `read_instantly` begins one, and nothing else may then be asked.
-    streak: Streak,
+    /// With one, `tags` stay empty, and only `read_instantly` may be asked.
+    pub timeline: Option<Timeline>,
     prefetches: bool,
     /// Random replacement draws a victim only once a set is full.
     fills_empty_ways: bool,
@@ -98,7 +99,7 @@ impl Cache {
             lines: vec![Line::default(); lines as usize],
             next_victims: vec![0; (lines / ways) as usize],
             recency: Recency::new((lines / ways) as usize, ways as usize, UseClock::default()),
-            streak: Streak::none(),
+            timeline: None,
             prefetches: false,
             fills_empty_ways: false,
             bus_free: 0,
@@ -113,7 +114,18 @@ impl Cache {
         self.recency.clock = clock.clone();
     }
 
+    /// Must come before its first use. From then on it is only read instantly, and only at these addresses.
+    pub fn stand_before(&mut self, flash: Range<u32>) {
+        if self.replacement == Replacement::Lru && self.ways > 2 && self.next_victims.len() == 1 {
+            // An unaligned constant may end in the line after the last.
+            let lines = flash.start >> self.line_bits..(flash.end >> self.line_bits) + 2;
+            self.timeline = Some(Timeline::new(self.ways as u32, lines));
+        }
+    }
+
+    /// Must come before its first use.
     pub fn classify_misses(&mut self) {
+        self.timeline = None;
         (self.classifier, self.minds_hits) =
             (Some(Box::new(Classifier::new(self.lines.len(), self.recency.clock.clone()))), true);
     }
@@ -129,7 +141,7 @@ impl Cache {
             (Tags::new(sets, self.ways), Recency::new(sets, self.ways, self.recency.clock.clone()));
         self.lines.fill(Line::default());
         self.next_victims.fill(0);
-        self.streak = Streak::none();
+        self.timeline.iter_mut().for_each(Timeline::empty);
         (self.unsettled, self.bus_free) = Default::default();
     }
 
@@ -234,6 +246,25 @@ impl Cache {
     #[inline(always)]
     pub fn read_absent(&mut self, address: u32, now: u64, backing: &mut impl Backing) -> u64 {
         self.bring(address >> self.line_bits, false, now, backing)
+    }
+
+    /// A read with no timing, for a cache whose lines arrive at once. Gives whether it hits.
+    #[inline(always)]
+    pub fn read_instantly(&mut self, address: u32, random: &mut Random) -> bool {
+        let tag = address >> self.line_bits;
+        match self.timeline.as_mut().map(|timeline| timeline.read(tag)) {
+            Some(Read::Hit) => return true,
+            Some(Read::Fill) => self.counts.misses += 1,
+            Some(Read::Replacement) => self.count_replaced(1),
+            None if self.look_up(tag).is_some() => return true,
+            None => {
+                self.count_miss(tag);
+                let set = self.tags.set_of(tag);
+                let way = self.victim(set, random);
+                self.replace(tag, set * self.ways + way);
+            }
+        }
+        false
     }
 
     /// Notes the use of a line, and gives its place if it is there.

@@ -2,103 +2,16 @@
 //!
 //! Each line that a script fetches has been in the cache before. So if it misses, its set is full, and another leaves.
 
-use std::mem::offset_of;
-
-use super::code::Operation::{Add, And, Or, ShiftLeft, ShiftRight, Subtract, Xor};
-use super::code::Reg::{self, A, B, C};
-use super::code::Relation::{Above, Equal, Unequal};
+use super::code::Encode;
+use super::code::Operation::{Add, ShiftRight, Subtract};
+use super::code::Reg::{self, A, C};
+use super::code::Relation::{Equal, Unequal};
 use super::code::Size::{Byte, Half, Long, Word};
-use super::code::{Code, Encode, Place};
 use super::frame::{field, Side};
 use super::writer::{Step, Writer};
 use crate::timing::memory::bus::Source;
-use crate::timing::memory::cache::layout::{Indexing, Victims};
-use crate::timing::memory::hierarchy::Hierarchy;
-use crate::timing::memory::recency::{Round, WAY_BITS};
+use crate::timing::memory::cache::layout::Victims;
 use crate::timing::{Answer, Question};
-
-/// Such a core has no TLB, so these two are free to point into the cache's `Recency`.
-const SORTED: Reg = Reg::TlbHints;
-const ROUND: Reg = Reg::TlbUses;
-/// Nor does a load ever wait for the one before.
-const STREAK: Reg = Reg::LatestLoad;
-
-/// What a script needs of the cache in registers.
-pub fn tables() -> Vec<(Reg, Place)> {
-    let of_cache = [(Reg::Lines, Side::Code.lines()), (Reg::Hints, Side::Code.hints()), (Reg::Uses, Side::Code.uses())];
-    let of_victims = [
-        (SORTED, field!(tables.victims.sorted)),
-        (ROUND, field!(tables.victims.round)),
-        (STREAK, field!(tables.victims.streak)),
-    ];
-    [of_cache, of_victims].concat()
-}
-
-/// How the cache finds its victims, if a miss does no more than replace one.
-pub fn victims(hierarchy: &Hierarchy) -> Option<(Victims, Indexing)> {
-    let il1 =
-        hierarchy.code.cache.as_ref().filter(|_| hierarchy.has_flash_cache() && !hierarchy.bus.buffers_misses())?;
-    Some((il1.plain_victims()?, il1.indexing()))
-}
-
-/// A routine that stands in for the helper of fetches at `helper`. It does what `Streak::take`, `Recency::oldest` and
-/// `Cache::replace` do in code that outgrows the cache, and leaves all else to that.
-pub fn write_miss(code: &mut Code, ways: u32, indexing: Indexing, helper: usize) {
-    let (mut rare, looked_at) = (Vec::new(), ROUND.at(offset_of!(Round, looked_at)));
-    code.apply(Word, A, ShiftRight, indexing.line_bits);
-    let in_streak = code.jump_if(Word, A, Equal, STREAK.at(0));
-    code.copy(Word, B, A);
-    code.apply(Word, B, And, indexing.hint_mask);
-    code.copy(Word, B, Reg::Hints.item(B, Word));
-    code.copy(Word, B, Reg::Lines.item(B, Word));
-    code.apply(Word, B, Xor, A);
-    code.apply(Word, B, And, indexing.hint_mask);
-    rare.push(code.jump_if(Word, B, Equal, 0));
-    code.copy(Long, B, field!(tables.victims.crowded_sets));
-    rare.push(code.jump_if(Long, B.at(0), Unequal, 0));
-    let next_candidate = code.here();
-    code.copy(Long, C, looked_at);
-    rare.push(code.jump_if(Long, C, Equal, ways));
-    code.copy(Long, C, SORTED.item(C, Long));
-    code.copy(Half, B, C);
-    code.apply(Long, C, ShiftRight, WAY_BITS);
-    let is_stale = code.jump_if(Long, C, Unequal, Reg::Uses.item(B, Long));
-
-    code.store(Word, Reg::Lines.item(B, Word), A);
-    code.apply(Word, A, And, indexing.hint_mask);
-    code.store(Word, Reg::Hints.item(A, Word), B);
-    code.apply(Long, Reg::Clock, Add, 1);
-    code.store(Long, Reg::Uses.item(B, Long), Reg::Clock);
-    code.copy(Long, A, Reg::Clock);
-    code.apply(Long, A, ShiftLeft, WAY_BITS);
-    code.apply(Long, A, Or, B);
-    code.copy(Long, C, looked_at);
-    code.store(Long, SORTED.item(C, Long), A);
-    code.apply(Long, C, Add, 1);
-    code.store(Long, looked_at, C);
-    let missed = code.here();
-    code.add_to_long(field!(replaced), 1);
-    code.set(A, Source::Flash.into());
-    code.end_routine();
-
-    code.point(in_streak, code.here());
-    code.apply(Word, A, Add, 1);
-    code.store(Word, STREAK.at(0), A);
-    let _ = code.jump_to(missed);
-
-    code.point(is_stale, code.here());
-    code.copy(Long, C, Reg::Uses.item(B, Long));
-    let is_newer = code.jump_if(Long, C, Above, ROUND.at(offset_of!(Round, began)));
-    rare.into_iter().for_each(|jump| code.point(jump, code.here()));
-    code.apply(Word, A, ShiftLeft, indexing.line_bits);
-    code.copy(Word, C, 0);
-    let _ = code.jump_to(helper);
-
-    code.point(is_newer, code.here());
-    code.store(Byte, ROUND.at(offset_of!(Round, has_skipped)), 1);
-    code.add_to_long(looked_at, 1);
-    let _ = code.jump_to(next_candidate);
-}
 
 impl Writer<'_> {
     /// Leaves unless all of `Sample::own_code` is known hits. It looks at up to eight blocks at once.
@@ -145,23 +58,26 @@ impl Writer<'_> {
         let indexing = il1.indexing();
         let (line, is_hit) = (address >> indexing.line_bits, Source::from(step.answer as Answer) == Source::Cache);
         let offset = 4 * (line & indexing.hint_mask);
-        match victims(hierarchy) {
-            Some((Victims::Direct, _)) if is_hit => self.fail_if(Word, Reg::Lines.at(offset), Unequal, line),
-            Some((Victims::Direct, _)) => {
+        // Otherwise a miss does more than replace a line.
+        let are_misses_plain = !hierarchy.bus.buffers_misses();
+        if let Some(timeline) = &il1.timeline {
+            if is_hit || are_misses_plain {
+                self.test_timeline(timeline.index(line), is_hit);
+            }
+            return;
+        }
+        match il1.plain_victims().filter(|_| are_misses_plain) {
+            Some(Victims::Direct) if is_hit => self.fail_if(Word, Reg::Lines.at(offset), Unequal, line),
+            Some(Victims::Direct) => {
                 self.fail_if(Word, Reg::Lines.at(offset), Equal, line);
                 self.hot.store(Word, Reg::Lines.at(offset), line);
                 self.hot.add_to_long(field!(replaced), 1);
             }
             // Unless the flash is so large that two of its lines can have one hint.
-            Some((Victims::OlderOfTwo { sets }, _))
+            Some(Victims::OlderOfTwo { sets })
                 if !is_hit && hierarchy.flash().len() >> indexing.line_bits < indexing.hint_mask as usize =>
             {
                 self.replace_older(line, 2 * (line % sets), offset)
-            }
-            Some(_) if !is_hit && il1.is_in_streak() => {
-                self.fail_if(Word, STREAK.at(0), Unequal, line);
-                self.hot.store(Word, STREAK.at(0), line + 1);
-                self.hot.add_to_long(field!(replaced), 1);
             }
             _ if is_hit => {
                 self.hot.copy(Word, C, Reg::Hints.at(offset));

@@ -10,7 +10,8 @@ use crate::exec::jit::memo::replay::Replay;
 use crate::exec::jit::memo::tables::Tree;
 use crate::exec::jit::trace::Passage;
 use crate::timing::memory::access::Access;
-use crate::timing::memory::cache::layout::{CacheTables, FillTables, VictimTables};
+use crate::timing::memory::cache::layout::{CacheTables, FillTables};
+use crate::timing::memory::cache::timeline::{Timeline, TimelineTables};
 use crate::timing::memory::cache::Cache;
 use crate::timing::memory::random::Random;
 use crate::timing::predictors::branch_cache::Entry;
@@ -80,7 +81,7 @@ pub struct Tables {
     pub predictor: PredictorTables,
     /// By `Side`.
     pub caches: [CacheTables; 4],
-    pub victims: VictimTables,
+    pub timeline: TimelineTables,
     pub fills: FillTables,
     pub random: *mut Random,
     pub known_data: *const u8,
@@ -140,7 +141,8 @@ impl Tables {
                 tables(hierarchy.data.cache.as_mut()),
                 tables(hierarchy.data.tlb.as_mut()),
             ],
-            victims: hierarchy.code.cache.as_mut().map_or(VictimTables::NONE, Cache::victim_tables),
+            timeline: (hierarchy.code.cache.as_mut().and_then(|il1| il1.timeline.as_mut()))
+                .map_or(TimelineTables::NONE, Timeline::tables),
             fills: hierarchy.data.cache.as_mut().map_or(FillTables::NONE, Cache::fill_tables),
             random: &mut hierarchy.memory.random,
             known_data: data.bytes.as_ptr(),

@@ -6,14 +6,15 @@ use super::code::Relation::Equal;
 use super::code::Size::{Long, Word};
 use super::code::{Code, Encode, Place};
 use super::fills::Fills;
-use super::flash;
 use super::frame::{field, Side, NO_NODE};
 use super::helpers::{Helper, FUNCTIONS, LAST_TO_USE_LINES};
+use super::timeline;
 use crate::exec::jit::memo::tables::Start;
-use crate::timing::memory::cache::layout::Victims;
 use crate::timing::memory::hierarchy::Hierarchy;
 
 pub const ENTRY_BITS: u32 = 14;
+
+type Sharing = fn(&mut Code, &Hierarchy);
 
 /// The offsets of the code that all scripts share.
 #[derive(Clone, Copy)]
@@ -39,8 +40,14 @@ pub fn go_on(code: &mut Code) {
 
 /// The registers that a call destroys, and where they are loaded from.
 fn tables(hierarchy: &Hierarchy, splits_waits: bool) -> Vec<(Reg, Place)> {
-    if hierarchy.has_flash_cache() {
-        return flash::tables();
+    if timeline::is_there(hierarchy) {
+        return timeline::tables();
+    } else if hierarchy.has_flash_cache() {
+        return vec![
+            (Reg::Lines, Side::Code.lines()),
+            (Reg::Hints, Side::Code.hints()),
+            (Reg::Uses, Side::Code.uses()),
+        ];
     } else if splits_waits && Fills::of(hierarchy).is_some() {
         return Fills::tables();
     }
@@ -53,26 +60,36 @@ fn load(code: &mut Code, registers: &[(Reg, Place)]) {
     registers.iter().for_each(|(register, place)| code.copy(Long, *register, *place));
 }
 
-fn load_clock(code: &mut Code) {
-    code.copy(Long, B, field!(tables.clock));
-    code.copy(Long, Reg::Clock, B.at(0));
+fn has_clock(hierarchy: &Hierarchy) -> bool {
+    hierarchy.minds_hits()[0] || hierarchy.data.minds_hits()
 }
 
-fn store_clock(code: &mut Code) {
-    code.copy(Long, B, field!(tables.clock));
-    code.store(Long, B.at(0), Reg::Clock);
+/// The times by which caches keep their order. Helpers share them.
+fn load_clocks(code: &mut Code, hierarchy: &Hierarchy) {
+    if has_clock(hierarchy) {
+        code.copy(Long, B, field!(tables.clock));
+        code.copy(Long, Reg::Clock, B.at(0));
+    }
+    timeline::load_times(code, hierarchy);
+}
+
+fn store_clocks(code: &mut Code, hierarchy: &Hierarchy) {
+    if has_clock(hierarchy) {
+        code.copy(Long, B, field!(tables.clock));
+        code.store(Long, B.at(0), Reg::Clock);
+    }
+    timeline::store_times(code, hierarchy);
 }
 
 /// A function of the `Frame`, and the routines after it.
 pub fn gate(hierarchy: &Hierarchy, splits_waits: bool) -> (Code, Routines) {
     let (mut code, tables) = (Code::at(0), tables(hierarchy, splits_waits));
-    let has_clock = hierarchy.minds_hits()[0] || hierarchy.data.minds_hits();
     let kept = [(Reg::Log, field!(log)), (Reg::Passage, field!(passage)), (Reg::Began, field!(now))];
     code.enter();
     load(&mut code, &kept);
     code.copy(Long, Reg::KnownData, field!(tables.known_data));
     code.copy(Long, C, field!(start));
-    load_clock(&mut code);
+    load_clocks(&mut code, hierarchy);
     load(&mut code, &tables);
     go_on(&mut code);
 
@@ -86,23 +103,20 @@ pub fn gate(hierarchy: &Hierarchy, splits_waits: bool) -> (Code, Routines) {
     code.store(Word, field!(node), B);
     code.store(Long, field!(answer), A);
     kept.into_iter().for_each(|(register, place)| code.store(Long, place, register));
-    if has_clock {
-        store_clock(&mut code);
-    }
+    store_clocks(&mut code, hierarchy);
     code.leave();
 
     let give_up_if_late = |code: &mut Code| _ = code.go_if(Long, Reg::Passage, Equal, field!(late), give_up);
     let mut helpers: [usize; FUNCTIONS.len()] = std::array::from_fn(|number| {
         let start = code.here();
         give_up_if_late(&mut code);
-        let shares_clock = has_clock && number <= LAST_TO_USE_LINES as usize;
-        if shares_clock {
-            store_clock(&mut code);
-        }
+        // A call keeps the `UseClock`'s register, but not those of a timeline.
+        let uses_lines = number <= LAST_TO_USE_LINES as usize;
+        let (store, load_again): (Sharing, Sharing) =
+            if uses_lines { (store_clocks, load_clocks) } else { (timeline::store_times, timeline::load_times) };
+        store(&mut code, hierarchy);
         code.call_function(FUNCTIONS[number] as usize);
-        if shares_clock {
-            load_clock(&mut code);
-        }
+        load_again(&mut code, hierarchy);
         if (Helper::AwaitedLoad as usize..=Helper::AwaitedStore as usize).contains(&number) {
             code.apply(Long, Reg::Began, Add, field!(wait));
         }
@@ -115,9 +129,6 @@ pub fn gate(hierarchy: &Hierarchy, splits_waits: bool) -> (Code, Routines) {
         give_up_if_late(&mut code);
         write(&mut code, helper);
     };
-    if let Some((Victims::InOrderOfUse { ways }, indexing)) = flash::victims(hierarchy) {
-        stand_in(Helper::Fetch, &|code, helper| flash::write_miss(code, ways, indexing, helper));
-    }
     if let Some(fills) = Fills::of(hierarchy).filter(|_| splits_waits) {
         stand_in(Helper::AwaitedLoad, &|code, helper| fills.write_load(code, helper));
         stand_in(Helper::AwaitedStore, &|code, helper| fills.write_store(code, helper));

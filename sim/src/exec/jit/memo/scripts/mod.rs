@@ -15,6 +15,7 @@ mod guessing;
 mod helpers;
 mod hits;
 mod predictions;
+mod timeline;
 mod writer;
 #[cfg(target_arch = "x86_64")]
 mod x64;

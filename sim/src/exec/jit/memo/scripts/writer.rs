@@ -10,6 +10,7 @@ use super::code::{Code, Encode, Jump, Place, Value};
 use super::frame::field;
 use super::gate::{go_on, Routines};
 use super::helpers::Helper;
+use super::timeline::Hits;
 use super::Sample;
 use crate::exec::jit::memo::comparison::Comparison;
 use crate::exec::jit::memo::replay::Way;
@@ -40,6 +41,7 @@ pub struct Writer<'a> {
     pub last_fetch: Option<u32>,
     /// `Sample::own_code`, until a step may have evicted any of it.
     pub present: &'a [Range<u32>],
+    hits: Hits,
     /// A bit for each of the stretch's accesses that a question has named.
     asked: u128,
 }
@@ -50,7 +52,17 @@ pub fn logged(offset: Offset) -> Place {
 
 impl<'a> Writer<'a> {
     pub fn new(sample: &'a Sample, routines: Routines, [hot, cold]: [Code; 2]) -> Self {
-        Self { sample, routines, hot, cold, failures: Vec::new(), last_fetch: None, present: sample.own_code, asked: 0 }
+        Self {
+            sample,
+            routines,
+            hot,
+            cold,
+            failures: Vec::new(),
+            last_fetch: None,
+            present: sample.own_code,
+            hits: Hits::default(),
+            asked: 0,
+        }
     }
 
     pub fn point(&mut self, jump: Jump, target: usize) {
@@ -130,6 +142,7 @@ impl<'a> Writer<'a> {
 
     /// Goes on if the step's node has got its answer. Gives the jump that any other one takes.
     pub fn take_fork(&mut self, step: Step) -> Jump {
+        self.hits.note_told();
         self.hot.go_if(Long, A, Unequal, step.answer, self.routines.fork)
     }
 
@@ -138,6 +151,7 @@ impl<'a> Writer<'a> {
         if self.sample.may_evict_code(step) {
             self.present = &[];
         }
+        self.hits.pass(self.sample, step);
         match step.question {
             Question::Fetch(address) => self.last_fetch = Some(address),
             Question::Load(offset @ 0..) | Question::Store(offset @ 0..) | Question::Translate(offset @ 0..) => {
@@ -149,9 +163,10 @@ impl<'a> Writer<'a> {
 
     /// Gives the same as `take_fork`, unless its answer is sure.
     pub fn step(&mut self, step: Step) -> Option<Jump> {
-        if self.is_present(step) {
+        if self.is_present(step) || self.hits.repeats(self.sample, step) {
             return None;
         }
+        self.hits.prepare(&mut self.hot, self.sample, step);
         let before = self.hot.here();
         let call = self.test(step);
         let is_tested = self.hot.here() != before;
@@ -167,6 +182,7 @@ impl<'a> Writer<'a> {
         } else {
             let _ = self.hot.go_if(Long, A, Unequal, step.answer, self.cold.here());
         }
+        self.hits.tell(&mut self.cold);
         self.cold.copy(Word, B, step.node);
         Some(self.cold.jump_to(self.routines.fork))
     }
@@ -239,6 +255,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn end(&mut self, outcome: Outcome, is_profiled: bool) {
+        self.hits.tell(&mut self.hot);
         self.count_pages(outcome.accesses);
         let count = A.at(size_of::<u64>() * outcome.number as usize);
         self.hot.copy(Long, A, field!(counts));
