@@ -129,3 +129,10 @@ def test_a_mode_s_ratio_holds_though_the_host_slows_down_between_rounds():
     # The host halves its speed in the middle of the second round. The two medians alone would give 3.
     plain, mode = in_pairs(taking(0.25, 0.25, 0.5), taking(0.375, 0.75, 0.75), rounds=3)
     assert (mode.seconds / plain.seconds, mode.peak_bytes) == (1.5, 750)
+
+
+def test_a_mode_whose_program_cannot_be_built_is_named(cli, tmp_path):
+    source = tmp_path / "main.c"
+    source.write_text("#ifdef __ARM_FEATURE_MVE\n#error no Helium\n#endif\nint main(void) { return 0; }\n")
+    done = cli("benchmark", source, "--modes", "cortex-m33,cortex-m55")
+    assert done.returncode == 1 and "on cortex-m4: cortex-m55: cannot compile" in done.stderr
