@@ -33,6 +33,7 @@ _TYPE_WORDS = {
 }
 _BOUND_WORDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "more than"}
 _SWITCH_WORDS = {"yes": True, "on": True, "no": False, "off": False}
+_used_schemas: set[str] = set()
 
 
 @functools.cache
@@ -98,16 +99,41 @@ def conform(document: Any, schema_name: str, source: str) -> dict[str, Any]:
 
 
 def _validate(values: Any, schema_name: str) -> None:
-    """A validator that can say what is wrong takes three times as long to compile, so only bad files pay for one."""
+    """Compiling a validator is a good part of a short run, and takes three times as long if it can say what is wrong.
+
+    So only bad files pay for that, and a schema's first document, mostly its only one, just for the keys that it has.
+    """
     try:
-        _validator(schema_name, detailed=False)(values)
+        if schema_name in _used_schemas:
+            _validator(schema_name, detailed=False)(values)
+        else:
+            _used_schemas.add(schema_name)
+            _compiled(rules_for(values, load_schema(schema_name)), detailed=False)(values)
     except fastjsonschema.JsonSchemaValueException:
         _validator(schema_name, detailed=True)(values)
 
 
+def rules_for(value: Any, schema: Schema) -> Schema:
+    """The schema without the rules of keys that the value lacks. It gives that value the same verdict."""
+    section, rules = value if isinstance(value, dict) else {}, dict(schema)
+    if "properties" in schema:
+        # fastjsonschema refuses a schema that requires a key and does not allow it.
+        required = dict.fromkeys(schema["properties"].keys() & schema.get("required", ()), True)
+        present = schema["properties"].keys() & section.keys()
+        rules["properties"] = required | {key: rules_for(section[key], schema["properties"][key]) for key in present}
+    if "allOf" in schema:
+        rules["allOf"] = [rules_for(value, variant) for variant in schema["allOf"]]
+    if "then" in schema:
+        rules["then"] = rules_for(value, schema["then"])
+    return rules
+
+
 @functools.cache
 def _validator(schema_name: str, detailed: bool) -> Callable[[Any], Any]:
-    schema = load_schema(schema_name)
+    return _compiled(load_schema(schema_name), detailed)
+
+
+def _compiled(schema: Schema, detailed: bool) -> Callable[[Any], Any]:
     validator: Callable[[Any], Any] = fastjsonschema.compile(schema, use_default=False, detailed_exceptions=detailed)
     return validator
 

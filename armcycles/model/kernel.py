@@ -96,6 +96,10 @@ def all_kernels(folders: Folders = ()) -> list[Kernel]:
 
 
 def find_kernel(name: str, folders: Folders = ()) -> Kernel:
+    # Most are described in a file that begins as their names do, and reading all the others takes a while.
+    likely = () if folders else (path for path in _descriptions(SCHEMES) if path.name.startswith(name.split("-")[0]))
+    if entry := next((entry for path in likely for entry in _builtin_entries(path) if entry.name == name), None):
+        return _kernel(entry)
     entries = _entries(folders)
     if (name := as_known(name, entries)) not in entries:
         raise UsageError(f"unknown kernel '{name}'; {suggestion(name, sorted(entries, key=_natural_order))}")
@@ -122,7 +126,7 @@ def _natural_order(name: str) -> str:
 
 
 def _entries(folders: Folders) -> dict[str, _Entry]:
-    found = list(_builtin_entries())
+    found = [entry for path in _descriptions(SCHEMES) for entry in _builtin_entries(path)]
     for folder in dict.fromkeys(user_path(folder).resolve() for folder in folders):
         if folder != SCHEMES:
             found += _folder_entries(folder)
@@ -135,15 +139,19 @@ def _entries(folders: Folders) -> dict[str, _Entry]:
 
 
 @functools.cache
-def _builtin_entries() -> list[_Entry]:
-    return _folder_entries(SCHEMES)
+def _builtin_entries(path: Path) -> list[_Entry]:
+    return _description_entries(path, read_yaml(path))
+
+
+def _descriptions(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.y*ml"))
 
 
 def _folder_entries(folder: Path) -> list[_Entry]:
     if not folder.is_dir():
         raise UsageError(f"the kernel folder {folder} does not exist")
     entries = []
-    for path in sorted(folder.glob("[!.]*.y*ml")):
+    for path in _descriptions(folder):
         document = read_yaml(path)
         # Input files, cores and studies may share a user's folder.
         if describes_kernels(document):
