@@ -97,7 +97,8 @@ def all_kernels(folders: Folders = ()) -> list[Kernel]:
 
 def find_kernel(name: str, folders: Folders = ()) -> Kernel:
     # Most are described in a file that begins as their names do, and reading all the others takes a while.
-    likely = () if folders else (path for path in _descriptions(SCHEMES) if path.name.startswith(name.split("-")[0]))
+    first_word = name.partition("-")[0]
+    likely = () if folders else (path for path in _builtin_descriptions() if path.name.startswith(first_word))
     if entry := next((entry for path in likely for entry in _builtin_entries(path) if entry.name == name), None):
         return _kernel(entry)
     entries = _entries(folders)
@@ -126,7 +127,7 @@ def _natural_order(name: str) -> str:
 
 
 def _entries(folders: Folders) -> dict[str, _Entry]:
-    found = [entry for path in _descriptions(SCHEMES) for entry in _builtin_entries(path)]
+    found = [entry for path in _builtin_descriptions() for entry in _builtin_entries(path)]
     for folder in dict.fromkeys(user_path(folder).resolve() for folder in folders):
         if folder != SCHEMES:
             found += _folder_entries(folder)
@@ -136,6 +137,11 @@ def _entries(folders: Folders) -> dict[str, _Entry]:
         if first is not entry:
             raise UsageError(f"{entry.description}: the kernel '{entry.name}' is already in {first.description}")
     return entries
+
+
+@functools.cache
+def _builtin_descriptions() -> list[Path]:
+    return _descriptions(SCHEMES)
 
 
 @functools.cache

@@ -3,6 +3,8 @@
 //! 1. A stretch that has often been seen in this pipeline state has a script, which finds its outcome.
 //! 2. Else its remembered questions are put again, and lead to an outcome.
 //! 3. If they lead nowhere yet, the pipeline model runs, and what it does is remembered.
+//!
+//! A passage whose code a flash's cache has lost by chance takes none of them, but one of the `walks`.
 
 mod comparison;
 mod graph;
@@ -225,7 +227,14 @@ impl<P: Pipeline> Memo<P> {
         self.count_pages(position..self.position, memory, instruments);
         if replayed.is_some() {
             self.offer_script(start, outcome, position, longest, meter);
-        } else if self.tables.is_full() {
+        } else {
+            self.forget_if_full(traces, meter);
+        }
+    }
+
+    #[inline]
+    fn forget_if_full(&mut self, traces: &[Trace], meter: &mut Meter<P>) {
+        if self.tables.is_full() {
             self.times_filled += 1;
             self.forget(traces, meter);
         }

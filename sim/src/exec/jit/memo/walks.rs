@@ -163,10 +163,7 @@ impl<P: Pipeline> Memo<P> {
         self.outcome_counts.count(outcome.number);
         meter.instruments.tally.instructions += u64::from(outcome.instructions);
         self.position += usize::from(outcome.accesses);
-        if tables.is_full() {
-            self.times_filled += 1;
-            self.forget(traces, meter);
-        }
+        self.forget_if_full(traces, meter);
         finding
     }
 }

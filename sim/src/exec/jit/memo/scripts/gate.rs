@@ -14,8 +14,6 @@ use crate::timing::memory::hierarchy::Hierarchy;
 
 pub const ENTRY_BITS: u32 = 14;
 
-type Sharing = fn(&mut Code, &Hierarchy);
-
 /// The offsets of the code that all scripts share.
 #[derive(Clone, Copy)]
 pub struct Routines {
@@ -39,7 +37,7 @@ pub fn go_on(code: &mut Code) {
 }
 
 /// The registers that a call destroys, and where they are loaded from.
-fn tables(hierarchy: &Hierarchy, splits_waits: bool) -> Vec<(Reg, Place)> {
+fn tables(hierarchy: &Hierarchy, has_fills: bool) -> Vec<(Reg, Place)> {
     if timeline::is_there(hierarchy) {
         return timeline::tables();
     } else if hierarchy.has_flash_cache() {
@@ -48,7 +46,7 @@ fn tables(hierarchy: &Hierarchy, splits_waits: bool) -> Vec<(Reg, Place)> {
             (Reg::Hints, Side::Code.hints()),
             (Reg::Uses, Side::Code.uses()),
         ];
-    } else if splits_waits && Fills::of(hierarchy).is_some() {
+    } else if has_fills {
         return Fills::tables();
     }
     let of_dl1 = [(Reg::Lines, Side::Data.lines()), (Reg::Hints, Side::Data.hints()), (Reg::Uses, Side::Data.uses())];
@@ -60,21 +58,17 @@ fn load(code: &mut Code, registers: &[(Reg, Place)]) {
     registers.iter().for_each(|(register, place)| code.copy(Long, *register, *place));
 }
 
-fn has_clock(hierarchy: &Hierarchy) -> bool {
-    hierarchy.minds_hits()[0] || hierarchy.data.minds_hits()
-}
-
-/// The times by which caches keep their order. Helpers share them.
-fn load_clocks(code: &mut Code, hierarchy: &Hierarchy) {
-    if has_clock(hierarchy) {
+/// The times by which caches keep their order: the `UseClock` if that is wanted, and those of any timeline.
+fn load_clocks(code: &mut Code, hierarchy: &Hierarchy, with_use_clock: bool) {
+    if with_use_clock {
         code.copy(Long, B, field!(tables.clock));
         code.copy(Long, Reg::Clock, B.at(0));
     }
     timeline::load_times(code, hierarchy);
 }
 
-fn store_clocks(code: &mut Code, hierarchy: &Hierarchy) {
-    if has_clock(hierarchy) {
+fn store_clocks(code: &mut Code, hierarchy: &Hierarchy, with_use_clock: bool) {
+    if with_use_clock {
         code.copy(Long, B, field!(tables.clock));
         code.store(Long, B.at(0), Reg::Clock);
     }
@@ -83,13 +77,15 @@ fn store_clocks(code: &mut Code, hierarchy: &Hierarchy) {
 
 /// A function of the `Frame`, and the routines after it.
 pub fn gate(hierarchy: &Hierarchy, splits_waits: bool) -> (Code, Routines) {
-    let (mut code, tables) = (Code::at(0), tables(hierarchy, splits_waits));
+    let fills = Fills::of(hierarchy).filter(|_| splits_waits);
+    let (mut code, tables) = (Code::at(0), tables(hierarchy, fills.is_some()));
+    let has_clock = hierarchy.minds_hits()[0] || hierarchy.data.minds_hits();
     let kept = [(Reg::Log, field!(log)), (Reg::Passage, field!(passage)), (Reg::Began, field!(now))];
     code.enter();
     load(&mut code, &kept);
     code.copy(Long, Reg::KnownData, field!(tables.known_data));
     code.copy(Long, C, field!(start));
-    load_clocks(&mut code, hierarchy);
+    load_clocks(&mut code, hierarchy, has_clock);
     load(&mut code, &tables);
     go_on(&mut code);
 
@@ -103,7 +99,7 @@ pub fn gate(hierarchy: &Hierarchy, splits_waits: bool) -> (Code, Routines) {
     code.store(Word, field!(node), B);
     code.store(Long, field!(answer), A);
     kept.into_iter().for_each(|(register, place)| code.store(Long, place, register));
-    store_clocks(&mut code, hierarchy);
+    store_clocks(&mut code, hierarchy, has_clock);
     code.leave();
 
     let give_up_if_late = |code: &mut Code| _ = code.go_if(Long, Reg::Passage, Equal, field!(late), give_up);
@@ -111,12 +107,10 @@ pub fn gate(hierarchy: &Hierarchy, splits_waits: bool) -> (Code, Routines) {
         let start = code.here();
         give_up_if_late(&mut code);
         // A call keeps the `UseClock`'s register, but not those of a timeline.
-        let uses_lines = number <= LAST_TO_USE_LINES as usize;
-        let (store, load_again): (Sharing, Sharing) =
-            if uses_lines { (store_clocks, load_clocks) } else { (timeline::store_times, timeline::load_times) };
-        store(&mut code, hierarchy);
+        let shares_clock = has_clock && number <= LAST_TO_USE_LINES as usize;
+        store_clocks(&mut code, hierarchy, shares_clock);
         code.call_function(FUNCTIONS[number] as usize);
-        load_again(&mut code, hierarchy);
+        load_clocks(&mut code, hierarchy, shares_clock);
         if (Helper::AwaitedLoad as usize..=Helper::AwaitedStore as usize).contains(&number) {
             code.apply(Long, Reg::Began, Add, field!(wait));
         }
@@ -129,7 +123,7 @@ pub fn gate(hierarchy: &Hierarchy, splits_waits: bool) -> (Code, Routines) {
         give_up_if_late(&mut code);
         write(&mut code, helper);
     };
-    if let Some(fills) = Fills::of(hierarchy).filter(|_| splits_waits) {
+    if let Some(fills) = fills {
         stand_in(Helper::AwaitedLoad, &|code, helper| fills.write_load(code, helper));
         stand_in(Helper::AwaitedStore, &|code, helper| fills.write_store(code, helper));
     }
