@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 use std::io;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::devices::DeviceNumber;
 use super::mapping::Mapping;
 use super::mpu::Protection;
@@ -61,7 +63,7 @@ pub struct Memory {
     pub(super) programmer: Option<DeviceNumber>,
     /// Rises whenever read-only code changes that has been decoded.
     pub edition: u64,
-    decoded_blocks: RefCell<BTreeSet<u32>>,
+    decoded_blocks: RefCell<FxHashSet<u32>>,
 }
 
 impl Memory {
@@ -219,14 +221,17 @@ impl Memory {
 
     /// Whoever keeps what it has decoded from read-only memory must mind the `edition`.
     pub(super) fn note_decoded(&self, code: Range<u32>) {
-        self.decoded_blocks.borrow_mut().extend([code.start / CODE_BLOCK, (code.end - 1) / CODE_BLOCK]);
+        for block in code.start / CODE_BLOCK..=(code.end - 1) / CODE_BLOCK {
+            self.decoded_blocks.borrow_mut().insert(block);
+        }
     }
 
     /// Writes even to what the program can only read.
     pub fn reprogram(&mut self, address: u32, bytes: &[u8]) {
         let last = address.saturating_add(bytes.len().saturating_sub(1) as u32);
-        if self.decoded_blocks.get_mut().range(address / CODE_BLOCK..=last / CODE_BLOCK).next().is_some() {
-            self.decoded_blocks.get_mut().clear();
+        let decoded = self.decoded_blocks.get_mut();
+        if (address / CODE_BLOCK..=last / CODE_BLOCK).any(|block| decoded.contains(&block)) {
+            decoded.clear();
             self.edition += 1;
         }
         self.write_bytes(address, bytes);

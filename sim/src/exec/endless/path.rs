@@ -46,7 +46,8 @@ pub type Turn = (usize, u32, u64);
 
 #[derive(Clone)]
 pub struct Path {
-    pub cpu: Cpu,
+    /// A path is moved at each step, which the box keeps cheap.
+    pub cpu: Box<Cpu>,
     /// Where the calls return that have been made along it.
     pub returns: Vec<u32>,
     /// Paths with different turns are never joined.
@@ -105,7 +106,7 @@ pub fn is_plain_float(instruction: &Instruction) -> bool {
 impl From<&Cpu> for Path {
     /// The JIT may have left flags stale, and both engines must find the same.
     fn from(cpu: &Cpu) -> Self {
-        let cpu = Cpu { stack_low: cpu.stack_pointer(), plain_stack_moves: 0..u32::MAX, ..cpu.clone() };
+        let cpu = Box::new(Cpu { stack_low: cpu.stack_pointer(), plain_stack_moves: 0..u32::MAX, ..cpu.clone() });
         let (returns, turns, outputs, written, division, unknown, causes, cause_of_flags) = Default::default();
         Self {
             cpu,

@@ -259,7 +259,7 @@ impl<P: Pipeline> Simulation<P> {
     /// In a handler, in code with no names, or under a function that cannot return.
     fn may_well_be_endless(&mut self) -> bool {
         let has_name = self.machine.program.function_at(self.machine.cpu.at.address).is_some();
-        !self.contexts.is_in_task() || !has_name || self.find_superloop().is_some()
+        !self.contexts.is_in_task() || !has_name || self.ends.superloops.finder.find(&self.machine).is_some()
     }
 
     /// A run that is to last a given time goes on through a loop, but not through a fault's handler.

@@ -2,9 +2,8 @@
 
 use super::ends::End;
 use super::Simulation;
-use crate::exec::backtrace::Layouts;
 use crate::exec::endless::outline::{Outline, WayOut};
-use crate::exec::endless::superloop::{self, Superloop};
+use crate::exec::endless::superloop::{Finder, Superloop};
 use crate::exec::endless::{Depth, Precision};
 use crate::timing::Pipeline;
 
@@ -23,7 +22,7 @@ const FEW_TURNS: u64 = 8;
 
 #[derive(Default)]
 pub struct Superloops {
-    layouts: Layouts,
+    pub finder: Finder,
     next_watch: u64,
     /// At the latest watch.
     turns_of_tasks: u64,
@@ -50,17 +49,13 @@ impl Superloops {
 }
 
 impl<P: Pipeline> Simulation<P> {
-    pub(super) fn find_superloop(&mut self) -> Option<Superloop> {
-        superloop::find(&self.machine, &mut self.ends.superloops.layouts)
-    }
-
     pub(super) fn watch_for_superloop(&mut self, looks: u64) {
         if looks < self.ends.superloops.next_watch.max(FIRST_WATCH) {
             return;
         }
         self.ends.superloops.next_watch = looks + looks.min(LONGEST_STRIDE);
-        let found = self.find_superloop().or_else(|| superloop::find_on_stack(&self.machine));
-        let Some(found) = found else { return };
+        let (finder, machine) = (&mut self.ends.superloops.finder, &self.machine);
+        let Some(found) = finder.find(machine).or_else(|| finder.find_on_stack(machine)) else { return };
         let (turns, state) = (self.contexts.tasks.iter().map(|task| task.turns).sum(), &mut self.ends.superloops);
         if turns > std::mem::replace(&mut state.turns_of_tasks, turns) + FEW_TURNS && looks >= LOOKS_BEFORE_OUTLINE {
             return self.advise_on(found, "takes turns with other tasks");

@@ -161,6 +161,8 @@ pub(super) struct Devices {
     pub controls: Controls,
     /// The core knows of the most urgent pending exception from this cycle on.
     pub recognised_at: u64,
+    /// One of them has been accessed or woken since the speed was last worked out.
+    pub may_have_changed_speed: bool,
 }
 
 impl Devices {
@@ -172,7 +174,7 @@ impl Devices {
             list.push(device);
         }
         let (nvic, controls) = (Nvic::new(vector_table), Controls::new(build));
-        Self { list, events: Events::default(), nvic, controls, recognised_at: 0 }
+        Self { list, events: Events::default(), nvic, controls, recognised_at: 0, may_have_changed_speed: true }
     }
 }
 
@@ -182,6 +184,7 @@ impl Machine {
     }
 
     fn with_world(&mut self, device: DeviceNumber, address: u32, now: u64) -> (&mut dyn Device, World<'_>) {
+        self.devices.may_have_changed_speed = true;
         let Self { devices: Devices { list, events, nvic, controls, .. }, cpu, memory, host, build, .. } = self;
         (&mut *list[device], World { now, address, cpu, memory, host, nvic, controls, build, events, device })
     }

@@ -95,6 +95,7 @@ impl Machine {
     /// The speed at the last call and the one now, if the firmware has changed it.
     #[inline]
     pub fn take_change_of_speed(&mut self, now: u64) -> Option<[Speed; 2]> {
+        std::mem::take(&mut self.devices.may_have_changed_speed).then_some(())?;
         let mut chip = self.peripherals.0.borrow_mut();
         let mut speed = chip.speed;
         if self.build.switches_caches {
