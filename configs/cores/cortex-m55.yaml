@@ -3,7 +3,8 @@ format: 1
 description: Cortex-M55 with Helium and double-precision floating point, with code and data in tightly coupled memory
 architecture: armv8.1-m.main
 fpu: true
-cflags: -mcpu=cortex-m55 -mthumb -mfloat-abi=softfp
+# Without -mfpu, assembly that says `.cpu cortex-m4` loses the FPU. Any named one would lose floating-point Helium.
+cflags: -mcpu=cortex-m55 -mthumb -mfpu=auto -mfloat-abi=softfp
 clock_mhz: 400
 
 # For what lies outside the tightly coupled memories.

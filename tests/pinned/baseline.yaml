@@ -1268,7 +1268,7 @@ cores:
   cortex-m55:
     architecture: armv8.1-m.main
     fpu: true
-    cflags: -mcpu=cortex-m55 -mthumb -mfloat-abi=softfp
+    cflags: -mcpu=cortex-m55 -mthumb -mfpu=auto -mfloat-abi=softfp
     clock_mhz: 400
     il1: {size: 32768, ways: 2, line: 32, replacement: random, latency: 1}
     dl1: {size: 32768, ways: 4, line: 32, replacement: random, latency: 1}

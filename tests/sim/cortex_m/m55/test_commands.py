@@ -54,3 +54,13 @@ def test_leak_knows_what_an_address_moves_on_the_m55(cli, tmp_path, settings, sa
 @pytest.mark.parametrize("setting", ["dl1.latency=2", "predictor.kind=bimodal", "pipeline.builtin.itcm=100"])
 def test_the_m55_refuses_what_it_does_not_model(cli, setting):
     assert setting.partition("=")[0] in cli("run", "x25519", "--core", M55, "--set", setting).stderr
+
+
+def test_one_program_has_assembly_for_the_m4s_fpu_and_floating_point_helium(tmp_path):
+    start = ".syntax unified; .thumb; .global {0}; .type {0}, %function; {0}:"
+    sources = [
+        write(tmp_path / "old.S", f".cpu cortex-m4; {start.format('park')} vmov s0, r0; vmov r0, s0; bx lr\n"),
+        write(tmp_path / "new.S", f"{start.format('twice')} vdup.32 q0, r0; vadd.f32 q0, q0, q0; vmov r0, s3; bx lr\n"),
+    ]
+    text = "int park(int), twice(int); int main(void) { return twice(park(0x3f800000)) != 0x40000000; }"
+    assert armcycles.run(write(tmp_path / "main.c", text), M55, sources=sources, op="twice").instructions.item() == 4
