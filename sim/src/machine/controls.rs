@@ -177,8 +177,11 @@ impl Machine {
             controls.ccr & IGNORE_STACK_LIMITS != 0 && self.devices.nvic.execution_priority(system) < 0;
         let is_in_force = controls.mpu.control & mpu::ENABLE != 0
             && (controls.mpu.control & mpu::ENABLE_IN_FAULTS != 0 || self.devices.nvic.execution_priority(system) >= 0);
-        self.memory.protection =
-            is_in_force.then(|| Protection { mpu: controls.mpu.clone(), privileged: system.is_privileged() });
+        if is_in_force {
+            self.memory.protection = Some(Protection { mpu: controls.mpu.clone(), privileged: system.is_privileged() });
+        } else {
+            self.memory.protection = None;
+        }
     }
 
     /// The DWT's small counters and the PMU's, while any runs that must hear of each instruction.

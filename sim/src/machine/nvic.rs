@@ -61,12 +61,13 @@ impl Exceptions {
     }
 
     #[inline]
-    pub fn iter(mut self) -> impl Iterator<Item = Exception> {
-        std::iter::from_fn(move || {
-            let (word, first) = self.0.iter_mut().zip([0, 64, 128, 192]).find(|(word, _)| **word != 0)?;
-            let lowest = word.trailing_zeros() as u8;
-            *word &= *word - 1;
-            Some(first + lowest)
+    pub fn iter(self) -> impl Iterator<Item = Exception> {
+        self.0.into_iter().zip([0, 64, 128, 192]).flat_map(|(mut word, first)| {
+            std::iter::from_fn(move || {
+                let lowest = (word != 0).then(|| first + word.trailing_zeros() as u8);
+                word &= word.wrapping_sub(1);
+                lowest
+            })
         })
     }
 }
@@ -180,13 +181,15 @@ impl Nvic {
     }
 
     /// Among equals the lowest number goes first.
+    #[inline]
     pub fn most_urgent(&self) -> Option<Exception> {
-        let waiting = self.pending.iter().filter(|exception| self.enabled.has(*exception));
-        waiting.min_by_key(|exception| self.priority(*exception))
+        let waiting = Exceptions(std::array::from_fn(|word| self.pending.0[word] & self.enabled.0[word]));
+        let rank = |exception| i32::from(self.priority(exception)) << 8 | i32::from(exception);
+        (!waiting.is_empty()).then(|| waiting.iter().map(rank).fold(i32::MAX, i32::min) as Exception)
     }
 
     #[inline]
     pub fn preempting(&self, priority: Priority) -> Option<Exception> {
-        (!self.pending.is_empty()).then(|| self.most_urgent())?.filter(|exception| self.beats(*exception, priority))
+        self.most_urgent().filter(|exception| self.beats(*exception, priority))
     }
 }

@@ -114,7 +114,7 @@ struct Search<'a> {
 /// Gives the steps that the search took, too.
 pub fn find(machine: &mut Machine, now: u64, places: Places, depth: Depth) -> (Option<Loop>, u64) {
     let Depth { precision: deep, steps } = depth;
-    machine.next_event(now);
+    machine.catch_up(now);
     let coming = machine.coming_exceptions().into_iter().map(|(exception, entry)| (exception, entry, false)).collect();
     let watched = places.ends.iter().chain(places.boundaries);
     let library = if deep.is_some() { Library::of(machine, watched) } else { Library::default() };

@@ -44,7 +44,8 @@ impl Finder {
     pub fn find(&mut self, machine: &Machine) -> Option<Superloop> {
         let at = machine.cpu.at;
         let frames = backtrace(&machine.cpu, at.address, machine, &mut self.layouts);
-        let calls = frames[1..].iter().filter_map(|frame| machine.decode(Location::aligned(frame.address, at.thumb)).ok());
+        let calls =
+            frames[1..].iter().filter_map(|frame| machine.decode(Location::aligned(frame.address, at.thumb)).ok());
         let mut places = [at].into_iter().chain(calls.map(|call| call.next()));
         places.find_map(|at| Some(Superloop { first: self.loop_through(at, machine)?, next: at.address }))
     }
@@ -55,9 +56,11 @@ impl Finder {
         let (memory, low) = (&machine.memory, machine.cpu.stack_pointer() & !3);
         let words = (0..memory.room(low, true).min(DEEPEST_STACK) / 4).rev().map(|word| memory.read(low + 4 * word, 4));
         let mut tried = FxHashSet::default();
-        let mut links = words.filter(|word| *word != 0 && machine.program.has_code_at(word & !1) && tried.insert(*word));
+        let mut links =
+            words.filter(|word| *word != 0 && machine.program.has_code_at(word & !1) && tried.insert(*word));
         links.find_map(|link| {
-            let call = call_before(link, machine).and_then(|at| machine.decode(at).ok()).filter(Instruction::is_call)?;
+            let call =
+                call_before(link, machine).and_then(|at| machine.decode(at).ok()).filter(Instruction::is_call)?;
             Some(Superloop { first: self.loop_through(call.at, machine)?, next: call.next().address })
         })
     }

@@ -34,7 +34,8 @@ pub struct Decoded {
 
 fn is_ordinary(instruction: &Instruction) -> bool {
     let may_switch_stacks = instruction.usage.writes & bit(SP) != 0 && instruction.stack_step().is_none();
-    !(matches!(instruction.operation, Operation::System(_))
+    let is_barrier = matches!(instruction.class, Class::DataBarrier | Class::InstructionBarrier);
+    !(matches!(instruction.operation, Operation::System(_)) && !is_barrier
         || matches!(instruction.class, Class::SystemCall | Class::Undefined)
         || may_switch_stacks
         || instruction.is_idle_loop())

@@ -80,7 +80,7 @@ impl<P: Pipeline> Jit<P> {
             self.provide_for(risk, machine);
             let batch @ Batch { departure, passages: count, .. } = self.run_batch(entry, effort, machine, meter);
             if previous.is_none() && count > 0 {
-                self.memo.iter_mut().for_each(|memo| memo.take_state(meter));
+                self.memo.iter_mut().for_each(|memo| memo.take_state(meter, self.passages[0]));
             }
             let timed = self.time(batch, length, &machine.memory, meter, (budget.deadline, risk));
             let passages = &self.passages[..timed];
@@ -129,6 +129,9 @@ impl<P: Pipeline> Jit<P> {
     fn next_batch(&self, length: Length, wanted: u32, is_first: bool, meter: &Meter<P>, budget: Budget) -> (u32, Risk) {
         let (Instruments { tally, hierarchy, .. }, bounds) = (&meter.instruments, self.store.bounds(length));
         let most = budget.instructions.saturating_sub(tally.instructions + bounds.instructions - 1).min(wanted.into());
+        if budget.deadline.cycle == u64::MAX {
+            return (most as u32, Risk::None);
+        }
         let left = budget.deadline.cycle.saturating_sub(hierarchy.now);
         let [longest, slowest_unit] =
             [bounds.weight, bounds.weight_of_effort].map(|it| it.cycles(budget.deadline.slowest_access));
@@ -187,7 +190,9 @@ impl<P: Pipeline> Jit<P> {
         assert!(hierarchy.now <= deadline.cycle, "a passage took longer than its weight allows");
         let effort =
             batch.effort - passages[timed..].iter().map(|passage| passage.last_site(traces).effort_so_far).sum::<u32>();
-        self.paces[length as usize].note(timed, effort, hierarchy.now - began);
+        if deadline.cycle != u64::MAX {
+            self.paces[length as usize].note(timed, effort, hierarchy.now - began);
+        }
         self.fallback.iter_mut().for_each(|fallback| fallback.effort = fallback.effort.saturating_add(effort));
         self.timed += timed as u64;
         timed

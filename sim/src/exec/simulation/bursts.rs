@@ -57,11 +57,10 @@ impl<P: Pipeline> Simulation<P> {
         }
         let open = self.measured.iter().chain([&self.error_handler]).filter_map(|calls| calls.current);
         open.for_each(|call| self.interpreter.stop_at(call.returns_to));
-        let now = self.cycles();
-        let changes = [self.machine.next_event(now), self.machine.next_interrupt(now)];
+        let interrupt = self.machine.next_interrupt(self.cycles());
         Some(Limits {
             instructions: instructions.min(self.limit).min(self.ends.next_look),
-            cycle: changes.into_iter().flatten().fold(self.machine.alarm, u64::min),
+            cycle: interrupt.unwrap_or(u64::MAX).min(self.machine.alarm),
         })
     }
 }

@@ -156,13 +156,16 @@ impl<P: Pipeline> Simulation<P> {
         if self.machine.host.has_exited {
             return;
         }
-        self.note_statuses();
         let (address, instructions) = (self.machine.cpu.at.address, self.instructions());
+        let is_at_stop = self.ends.stops().chain(&self.ends.main_returns_to).any(|stop| *stop == address);
+        if is_at_stop {
+            self.note_statuses();
+        }
         if std::mem::replace(&mut self.ends.printed, self.machine.host.printed) != self.machine.host.printed {
             self.ends.output = instructions;
         }
         self.set_alarm();
-        if self.ends.until.addresses.contains(&address) {
+        if is_at_stop && self.ends.until.addresses.contains(&address) {
             self.end(End::Address);
         } else if self.machine.host.has_printed_awaited {
             self.end(End::Output);

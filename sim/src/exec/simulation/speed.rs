@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::timing::Pipeline;
 
 impl<P: Pipeline> Simulation<P> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn follow_speed(&mut self) {
         let Some([old, new]) = self.machine.take_change_of_speed(self.meter.instruments.hierarchy.now) else { return };
         self.meter.clock = self.meter.clock.and(Some(self.machine.host.clock));

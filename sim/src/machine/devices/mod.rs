@@ -191,7 +191,7 @@ impl Machine {
 
     /// Wakes the devices whose time has come.
     #[inline]
-    pub(super) fn catch_up(&mut self, now: u64) {
+    pub fn catch_up(&mut self, now: u64) {
         while let Some(event) = self.devices.events.take_due(now) {
             let urgent = self.devices.nvic.most_urgent();
             let (device, mut world) = self.with_world(event.device, 0, event.cycle);
@@ -205,11 +205,5 @@ impl Machine {
         if self.devices.nvic.most_urgent() != before {
             self.devices.recognised_at = now + self.latencies.recognition;
         }
-    }
-
-    /// The next cycle in which a device changes by itself.
-    pub fn next_event(&mut self, now: u64) -> Option<u64> {
-        self.catch_up(now);
-        self.devices.events.first(|_| true)
     }
 }

@@ -64,13 +64,18 @@ impl Machine {
     }
 
     /// The first cycle, from `now` on, at which the program as it stands may be interrupted. If that is `now`, it will be.
+    /// Up to then no device need be woken, unless it is accessed.
     #[inline]
     pub fn next_interrupt(&mut self, now: u64) -> Option<u64> {
         if self.devices.events.is_empty() && self.devices.nvic.pending().is_empty() {
             return None;
         }
         let next = self.next_to_beat(self.execution_priority(), now)?;
-        Some(if next == now { now.max(self.devices.recognised_at) } else { next })
+        Some(if next == now {
+            now.max(self.devices.recognised_at)
+        } else {
+            next.saturating_add(self.latencies.recognition)
+        })
     }
 
     /// Each enabled exception that is pending or that a device may raise by itself, whatever the masks, with its handler.

@@ -93,9 +93,12 @@ impl Device for Peripherals {
 
 impl Machine {
     /// The speed at the last call and the one now, if the firmware has changed it.
-    #[inline]
+    #[inline(always)]
     pub fn take_change_of_speed(&mut self, now: u64) -> Option<[Speed; 2]> {
-        std::mem::take(&mut self.devices.may_have_changed_speed).then_some(())?;
+        std::mem::take(&mut self.devices.may_have_changed_speed).then(|| self.announce_speed(now))?
+    }
+
+    fn announce_speed(&mut self, now: u64) -> Option<[Speed; 2]> {
         let mut chip = self.peripherals.0.borrow_mut();
         let mut speed = chip.speed;
         if self.build.switches_caches {

@@ -43,6 +43,8 @@ use scripting::Scripts;
 use tables::{Progress, Start, StateNumber, Tables};
 use walks::{Finding, Walks, SHORTEST_WALK};
 
+const FIRST_STATES: usize = 64;
+
 pub struct Memo<P: Pipeline> {
     tables: Tables<P::State>,
     scripts: Option<Scripts>,
@@ -58,6 +60,8 @@ pub struct Memo<P: Pipeline> {
     pub times_walked: u64,
     /// dl1's misses when the last batch began.
     misses_before: u64,
+    /// By the low bits of a trace's number, the state in which it last followed the interpreter.
+    first_states: [StateNumber; FIRST_STATES],
     /// The next stretch: its state, its place in the passage, and its first access.
     state: StateNumber,
     progress: Progress,
@@ -81,17 +85,23 @@ impl<P: Pipeline> Memo<P> {
             scripts_written: 0,
             times_walked: 0,
             misses_before: 0,
+            first_states: [0; FIRST_STATES],
             state: 0,
             progress: Progress::NONE,
             position: 0,
         };
         memo.scripts = memo.new_scripts(&meter.instruments.hierarchy);
-        memo.take_state(meter);
+        memo.take_state(meter, Passage::default());
         Ok(memo)
     }
 
-    pub fn take_state(&mut self, meter: &Meter<P>) {
-        self.state = self.tables.number(&meter.state, &meter.pipeline);
+    /// A handler mostly begins in the same state as the last time.
+    pub fn take_state(&mut self, meter: &Meter<P>, first: Passage) {
+        let latest = &mut self.first_states[first.trace() % FIRST_STATES];
+        if self.tables.states.get(*latest as usize) != Some(&meter.state) {
+            *latest = self.tables.number(&meter.state, &meter.pipeline);
+        }
+        self.state = *latest;
     }
 
     pub fn state(&self) -> &P::State {
