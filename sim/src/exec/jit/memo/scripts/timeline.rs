@@ -24,10 +24,12 @@ const NOW: Reg = Reg::TlbHints;
 const SINCE: Reg = Reg::TlbUses;
 const TIMES: [(Reg, usize); 2] = [(NOW, TimelineTables::NOW), (SINCE, TimelineTables::SINCE)];
 
-/// By its `Weight`, no instruction reads the flash more often for each unit of its effort.
-const MOST_READS_PER_EFFORT: usize = 17;
-const MOST_EFFORT: usize = LARGEST_BATCH as usize + MOST_INSTRUCTIONS + MOST_ACCESSES;
-const _: () = assert!(MOST_READS_PER_EFFORT * MOST_EFFORT < TimelineTables::MOST_READS as usize);
+const _: () = {
+    // By its `Weight`, no instruction reads the flash more often for each unit of its effort.
+    let most_reads_per_effort = 17;
+    let most_effort = LARGEST_BATCH as usize + MOST_INSTRUCTIONS + MOST_ACCESSES;
+    assert!(most_reads_per_effort * most_effort < TimelineTables::MOST_READS as usize);
+};
 
 /// The indices of the lines that have hit since anything else happened to the timeline, the least recently used first.
 #[derive(Default)]
