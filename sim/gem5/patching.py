@@ -63,13 +63,14 @@ def stretches(elf: Elf) -> list[Stretch]:
 
 
 class Copy:
-    """The file, with one more segment for our code. That lies outside the program's sections, and outside `spared`."""
+    """The file, with one more segment for our code. That lies outside the program's own, and outside `spared`."""
 
     def __init__(self, elf: Elf, spared: range = range(0)) -> None:
         self.elf, self.image, self.code = elf, bytearray(elf.image), bytearray()
         self.entry: int | None = None
         code = [section for section in elf.sections if section.is_code]
         taken = [(section.address - PAGE, section.end + PAGE) for section in elf.sections]
+        taken += [(start, start + len(content)) for start, content in elf.contents()]
         taken.append((spared.start, spared.stop))
         low, high = min(section.address for section in code), max(section.end for section in code)
         places = range(max(PAGE, high - _REACH) // PAGE * PAGE + PAGE, low + _REACH - _ROOM, PAGE)

@@ -30,9 +30,9 @@ class Reply:
         return self.answer["operations"][-1]
 
 
-def assemble_arm(text, folder):
+def assemble_arm(text, folder, *flags):
     """The ELF of an ARMv4T assembly text, whose data begins at `DATA`."""
-    return assemble("sa110", f".arch armv4t\n{text}\n.data\n.word 0", folder, flags=[f"-Wl,-Tdata={DATA:#x}"])
+    return assemble("sa110", f".arch armv4t\n{text}\n.data\n.word 0", folder, flags=[f"-Wl,-Tdata={DATA:#x}", *flags])
 
 
 def ask(elf, engine="jit", core="sa1core", settings=None, cwd=None, **request):

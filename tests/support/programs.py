@@ -8,6 +8,8 @@ from tests.support.files import write
 CODE = 0x8000
 DATA = 0x20000000
 EXIT = "movs r0, #0; movs r7, #1; svc 0"
+# Linkers differ in their default. With large pages, the first segment begins at address 0.
+SMALL_PAGES, LARGE_PAGES = "-Wl,-z,max-page-size=0x1000", "-Wl,-z,max-page-size=0x10000"
 CALL_MAIN = rf"""
 .macro function name
 .type \name, %function

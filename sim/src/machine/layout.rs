@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::firmware;
 use super::memory::{Memory, Rights, PAGE};
-use super::program::Program;
+use super::program::{Program, Segment};
 use crate::config::Core;
 use crate::isa::address_map::RAM;
 use crate::isa::features::Feature;
@@ -38,15 +38,17 @@ fn map_segments(program: &Program, memory: &mut Memory) {
     for code in &program.fixed_code {
         memory.map(code.clone(), Rights::CODE);
     }
+    // Some linkers pad a segment from the file's header at address 0, where a null pointer must not be good.
+    let start_of = |segment: &Segment| segment.addresses.start.max(segment.used().start / PAGE * PAGE);
     // As under Linux, the rest of a segment's first and last page belongs to it, unless another segment is there.
     for granule in [1, PAGE] {
         for segment in program.segments.iter() {
-            let (start, end) = (segment.addresses.start, segment.addresses.end);
+            let (start, end) = (start_of(segment), segment.addresses.end);
             let rights = Rights { write: segment.writable, execute: segment.executable };
             memory.map(start / granule * granule..end.next_multiple_of(granule), rights);
         }
     }
     for segment in program.segments.iter() {
-        memory.write_bytes(segment.addresses.start, &segment.bytes);
+        memory.write_bytes(start_of(segment), &segment.bytes[(start_of(segment) - segment.addresses.start) as usize..]);
     }
 }

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.sim.engine.recorded_counts import CORE, COUNTS, counts_of, read_rows, settings_of, source_of
-from tests.support.engine import ask
+from tests.support.engine import ask, assemble_arm
+from tests.support.programs import LARGE_PAGES
 
 # sim-outorder executes the wrong path, and on this narrow pipeline we do not.
 # With random replacement, as in the last, one access out of turn
@@ -43,6 +44,12 @@ def differences(ours, row):
 def test_our_own_programs(assemble, row):
     ours = ask(assemble(source_of(row["program"])), core=CORE, settings=settings_of(row["settings_seed"])).whole
     assert differences(ours, row) == KNOWN_DIFFERENCES.get(row["program"], {})
+
+
+def test_padding_before_the_first_section_is_no_memory_to_a_stray_load(tmp_path):
+    row = next(row for row in read_rows(COUNTS) if row["program"] == "random-1")
+    elf = assemble_arm(source_of("random-1"), tmp_path, LARGE_PAGES)
+    assert differences(ask(elf, core=CORE, settings=settings_of(row["settings_seed"])).whole, row) == {}
 
 
 def test_the_comparison_notices_a_missing_oddity(assemble):

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from armcycles.base.elf.reader import Elf
 from tests.sim.engine.random_programs import random_program
 from tests.support import programs
 from tests.support.engine import DATA, ask, ask_both
@@ -49,6 +50,12 @@ def test_the_jit_stops_before_the_same_instruction_with_the_same_registers(assem
     loop = f"1: add r0, r0, #{int('r0]' not in accesses)}; {accesses}; add r1, r1, #{step}; add r10, r10, #1; b 1b"
     state = ask_both(assemble(f"ldr r1, ={DATA + 2048}; {loop}")).answer["state"]
     assert 450 < state["registers"][10] < 520
+
+
+def test_a_header_that_the_linker_loads_at_address_0_makes_no_null_pointer_good(tmp_path):
+    elf = programs.assemble("sa110", f"mov r4, #0; ldr r0, [r4]; {EXIT}", tmp_path, flags=[programs.LARGE_PAGES])
+    assert next(Elf(elf).contents())[0] == 0
+    assert "load from wild address 0x00000000" in ask_both(elf).answer["error"]
 
 
 def test_a_loop_that_runs_off_its_array_is_stopped_at_the_first_wild_word(assemble):

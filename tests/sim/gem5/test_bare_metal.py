@@ -17,10 +17,11 @@ from armcycles.sim.gem5.host import REPLIES, REQUESTS, Host
 from armcycles.sim.gem5.output import Ending
 from armcycles.sim.gem5.own_counts import own_totals
 from tests.support.paths import EXTERNAL_PROGRAMS
-from tests.support.programs import assemble, compile_for
+from tests.support.programs import LARGE_PAGES, SMALL_PAGES, assemble, compile_for
 
-ARM, THUMB = "-mcpu=strongarm110 -marm -Wl,--fix-v4bx", "-mcpu=cortex-a7"
-STATES = pytest.mark.parametrize("state", [ARM, THUMB])
+# qemu-arm may not be allowed to map address 0.
+ARM, THUMB = f"-mcpu=strongarm110 -marm -Wl,--fix-v4bx {SMALL_PAGES}", f"-mcpu=cortex-a7 {SMALL_PAGES}"
+STATES = pytest.mark.parametrize("state", [ARM, THUMB], ids=["arm", "thumb"])
 SPECS = pytest.mark.parametrize("specs", ["rdimon", "nosys"])
 
 
@@ -97,6 +98,12 @@ def test_a_thumb_call_takes_a_neighbour_that_no_branch_leads_between(tmp_path, c
     text = f'{code}\n{END}.ltorg\n.data\ntext: .asciz "once"'
     status, host, _ = rehearsed(assemble(THUMB, text, tmp_path))
     assert (status, host.printed) == (0, b"once")
+
+
+def test_our_code_lies_outside_a_segment_that_is_padded_from_address_0(bare):
+    copy, _ = as_bare_program(elf := Elf(bare(THUMB, "rdimon", LARGE_PAGES))).diverted()
+    start, padded = next(elf.contents())
+    assert start == 0 and copy.origin > len(padded)
 
 
 def test_what_lies_between_two_barriers_is_left_out():
