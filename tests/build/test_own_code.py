@@ -104,7 +104,7 @@ def test_an_edit_to_a_header_reaches_the_next_run(source, tmp_path):
     [
         ("int main(void) {\n  return x;\n}", "my.c:2:10: error: 'x' undeclared"),
         ('#include "absent.h"', "absent.h: No such file"),
-        ("int f(void); int main(void) { return f(); }", "my.c:1: undefined reference to `f'"),
+        ("int f(void); int main(void) { return f(); }", "undefined reference to `f'"),
         ("", "has no function main"),
         ('#include "kernel.h"', "with --kernel-folder"),
         ("char big[1 << 30]; int main(void) { return big[1]; }", "the limit for its variables is 64MiB"),

@@ -12,8 +12,8 @@ TUTORIAL = DOCS / "start" / "tutorial.md"
 
 
 def wording(text):
-    """The lines that another compiler cannot change: those with no figure."""
-    return [line.split() for line in text.splitlines() if not re.search(r"\d", line)]
+    """The lines that another compiler cannot change: those with no figure, and no ranking by one."""
+    return [line.split() for line in text.splitlines() if not re.search(r"\d|Least", line)]
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_a_bin_that_is_linked_behind_a_boot_loader_needs_its_address(cli, chip_p
 
 
 def test_a_boot_loader_starts_first_and_jumps_into_a_further_image(cli, chip_program):
-    app = chip_program("work(); SHOW(R(0xe000ed08))", WORK, "-Wl,-Ttext=0x08010200")
+    app = chip_program("work(); SHOW(R(0xe000ed08))", WORK, "-Wl,-Ttext=0x08010200,-Tbss=0x20004000")
     app = app.rename(app.with_name("app.elf"))
     Path("app.signed").write_bytes(b"\x07".ljust(0x200, b"\0") + converted(app, "app.bin").read_bytes())
     jump = "SHOW(R(0x08010000)); SHOW(R(0x080ffffc)); fflush(stdout); R(0xe000ed08) = 0x08010200;"

@@ -87,7 +87,7 @@ def test_a_reset_keeps_only_what_is_nonvolatile(chip_program):
 def test_a_counter_keeps_time_however_long_nobody_looks(run, down, count):
     """A step is 24 cycles, and SPIN takes 3 a round."""
     counter = {"register": "A", "runs": "B", "mhz": 1, "top": 99, "down": down, "at_wrap": "C = C + 1"}
-    body = "P(4) = 1; SPIN(12345 * 8); SHOW(P(0)); SHOW(P(8))"
+    body = "P(4) = 1; SPIN(12345 * 8); uint32_t count = P(0), wraps = P(8); SHOW(count); SHOW(wraps)"
     assert run(body, counter=counter) == [count, 123 + down]
 
 

@@ -137,5 +137,5 @@ def test_random_bytes_end_alike_on_both_engines(tmp_path, core):
     image, errors = elf.read_bytes(), set()
     for seed in range(60):
         elf.write_bytes(image.replace(filler, random.Random(seed).randbytes(len(filler))))
-        errors.add(ask_both(elf, core=core, max_instructions=20_000).answer["error"][:12])
+        errors.add(ask_both(elf, core=core, max_instructions=20_000).answer.get("error", "")[:12])
     assert len(errors) > 3

@@ -92,13 +92,19 @@ def test_another_program_is_told_apart(stand_in, failure, simulator):
         (f"{REPLAY}; exit 3", "wrong answer"),
         (f'echo "warning: option \\`-mem:pipelined false\' is undefined" >&2; {REPLAY}', "option '-mem:pipelined"),
         (f"head -c -200 '{RECORDED}/simplescalar.stderr' >&2", "cut short"),
-        (f"cat '{RECORDED}/simplescalar.stderr' >&2", "debugger"),
         (f"sed s/ARM/PISA/ '{RECORDED}/simplescalar.stderr' >&2", "configured for PISA"),
     ],
 )
 def test_sim_outorders_numbers_are_refused(stand_in, failure, script, message):
     stand_in("simplescalar", script)
     assert message in failure("simplescalar")
+
+
+def test_a_debugger_that_does_not_answer_is_refused(stand_in, failure, monkeypatch):
+    # The recorded loads and stores are those of one compiler's program.
+    monkeypatch.setattr(adapter("simplescalar"), "_require_same_path", lambda *_: None)
+    stand_in("simplescalar", f"cat '{RECORDED}/simplescalar.stderr' >&2")
+    assert "debugger (-i) did not answer" in failure("simplescalar")
 
 
 @pytest.mark.parametrize(
