@@ -101,7 +101,7 @@ def conform(document: Any, schema_name: str, source: str) -> dict[str, Any]:
 def _validate(values: Any, schema_name: str) -> None:
     """Compiling a validator is a good part of a short run, and takes three times as long if it can say what is wrong.
 
-    So only bad files pay for that, and a schema's first document, mostly its only one, just for the keys that it has.
+    So only bad files pay for that, and a schema's first document, mostly its only one, just for rules it may break.
     """
     try:
         if schema_name in _used_schemas:
@@ -114,7 +114,9 @@ def _validate(values: Any, schema_name: str) -> None:
 
 
 def rules_for(value: Any, schema: Schema) -> Schema:
-    """The schema without the rules of keys that the value lacks. It gives that value the same verdict."""
+    """The schema without the rules that cannot fail on this value. It gives that value the same verdict."""
+    if "default" in schema and repr(value) == repr(schema["default"]):  # == would take True for 1
+        return {}
     section, rules = value if isinstance(value, dict) else {}, dict(schema)
     if "properties" in schema:
         # fastjsonschema refuses a schema that requires a key and does not allow it.
@@ -122,10 +124,15 @@ def rules_for(value: Any, schema: Schema) -> Schema:
         present = schema["properties"].keys() & section.keys()
         rules["properties"] = required | {key: rules_for(section[key], schema["properties"][key]) for key in present}
     if "allOf" in schema:
-        rules["allOf"] = [rules_for(value, variant) for variant in schema["allOf"]]
+        rules["allOf"] = [rules_for(value, variant) for variant in schema["allOf"] if _may_select(section, variant)]
     if "then" in schema:
         rules["then"] = rules_for(value, schema["then"])
     return rules
+
+
+def _may_select(section: dict[str, Any], variant: Schema) -> bool:
+    conditions = variant.get("if", {}).get("properties", {})
+    return all(section[key] in rule["enum"] for key, rule in conditions.items() if key in section)
 
 
 @functools.cache

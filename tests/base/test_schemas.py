@@ -4,6 +4,7 @@ import random
 import fastjsonschema
 import pytest
 
+from armcycles.base.paths import SCHEMAS
 from armcycles.base.schemas import load_schema, rules_for
 from armcycles.model.core import load_core
 
@@ -19,8 +20,9 @@ def is_valid(values, schema):
 def places_in(section):
     for key, value in section.items():
         yield section, key
-        if isinstance(value, dict):
-            yield from places_in(value)
+        for part in value if isinstance(value, list) else [value]:
+            if isinstance(part, dict):
+                yield from places_in(part)
 
 
 @pytest.mark.parametrize("core", ["sa1core", "cortex-m7", "cortex-a7", "cc2650"])
@@ -36,3 +38,10 @@ def test_the_rules_for_one_document_give_it_the_verdict_of_the_whole_schema(core
         verdicts.add(verdict := is_valid(values, schema))
         assert is_valid(values, rules_for(values, schema)) == verdict
     assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in SCHEMAS.glob("*.json")))
+def test_a_default_needs_no_check(name):
+    schema = load_schema(name)
+    rules = [section for section, key in places_in(schema) if key == "default"]
+    assert [rule for rule in rules if not is_valid(rule["default"], rule)] == []
