@@ -137,3 +137,10 @@ def test_a_faulty_kernel_gives_no_row(cli, mine, old, new, message):
     edit(mine / "kernels" / "dh.c", re.escape(old), new)
     result = cli("run", "dh-1024", "--kernel-folder", mine / "kernels", "--json")
     assert (result.returncode, result.stdout) == (1, "") and message in result.stderr
+
+
+def test_a_missing_function_is_named_with_the_line_that_calls_it(cli, tmp_path):
+    (tmp_path / "my.c").write_text("int f(void); int main(void) { return f(); }")
+    stderr = cli("run", "my.c", cwd=tmp_path).stderr
+    # Later linkers add the section and the offset.
+    assert re.search(r"my\.c:1:(\(\S+\):)? undefined reference to `f'", stderr)

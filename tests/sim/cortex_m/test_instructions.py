@@ -138,4 +138,4 @@ def test_random_bytes_end_alike_on_both_engines(tmp_path, core):
     for seed in range(60):
         elf.write_bytes(image.replace(filler, random.Random(seed).randbytes(len(filler))))
         errors.add(ask_both(elf, core=core, max_instructions=20_000).answer.get("error", "")[:12])
-    assert len(errors) > 3
+    assert len(errors - {""}) > 3
